@@ -1,0 +1,95 @@
+"""Labelled signals, synthetic and real."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.fft import irfft, rfftfreq
+
+from .._checks import Seed, generator, number_between, real_array, whole_number
+from .._errors import InputError
+from .._signals import Signals
+
+RATE = 8000
+LENGTH = 512
+# Mean F1, F2 and F3 of men's vowels in Hz (Peterson and Barney, 1952), each under a word that has it.
+FORMANTS = {
+    "heed": (270, 2290, 3010),
+    "head": (530, 1840, 2480),
+    "had": (660, 1720, 2410),
+    "hod": (730, 1090, 2440),
+    "hawed": (570, 840, 2410),
+    "who'd": (300, 870, 2240),
+}
+FORMANT_WIDTHS = (80, 100, 140)
+
+
+def vowels(per_class: int = 1000, rng: Seed = 0) -> Signals:
+    """Six vowels: a pulse train through three formant resonances, in voices that vary frame by frame."""
+    random = generator(rng)
+    labels = np.repeat(list(FORMANTS), whole_number("per_class", per_class, 2))
+    n = len(labels)
+    voices = random.uniform(0.95, 1.15, (n, 1)) * random.normal(1, 0.04, (n, 3))
+    formants = np.repeat(list(FORMANTS.values()), per_class, axis=0) * voices
+    cycles = random.random((n, 1)) + random.uniform(90, 220, (n, 1)) * np.arange(LENGTH + 1) / RATE
+    pulses = np.diff(np.floor(cycles)) + 0.02 * random.standard_normal((n, LENGTH))
+    hertz = rfftfreq(LENGTH, 1 / RATE)
+    spectra = np.fft.rfft(pulses - pulses.mean(axis=1, keepdims=True))
+    for centres, width in zip(formants.T[:, :, np.newaxis], FORMANT_WIDTHS, strict=True):
+        spectra *= centres**2 / (centres**2 - hertz**2 + 1j * width * hertz)
+    sound = irfft(spectra)
+    sound = sound / sound.std(axis=1, keepdims=True) + 0.1 * random.standard_normal(sound.shape)
+    return _independent(sound * random.lognormal(-2.5, 0.4, (n, 1)), labels)
+
+
+def planted_bands(
+    bands: Sequence[tuple[float, float]] = ((1000, 1250),),
+    amplitude: float = 1.5,
+    per_class: int = 2000,
+    rng: Seed = 0,
+) -> Signals:
+    """White noise at 8 kHz, and for each (low, high) in Hz a class with that band at `amplitude` times.
+
+    >>> sorted(set(planted_bands([(500, 750)], per_class=10).labels.tolist()))
+    ['500–750 Hz', 'plain']
+    """
+    edges = real_array("bands", bands)
+    if edges.ndim != 2 or edges.shape[1] != 2 or not len(edges):
+        raise InputError("bands must be a list of (low, high) in Hz")
+    number_between("amplitude", amplitude, 0)
+    hertz = rfftfreq(LENGTH, 1 / RATE)
+    shapes = {"plain": np.ones(len(hertz))}
+    for low, high in edges:
+        inside = (low <= hertz) & (hertz < high)
+        if not (low >= 0 and high <= RATE / 2 and inside.any()):
+            raise InputError(
+                f"the band {low:g}–{high:g} Hz must lie within 0–{RATE // 2} Hz and be {hertz[1]:g} Hz wide or more"
+            )
+        shapes[f"{low:g}–{high:g} Hz"] = np.where(inside, amplitude, 1.0)
+    white = generator(rng).standard_normal((len(shapes), whole_number("per_class", per_class, 2), LENGTH))
+    frames = irfft(np.fft.rfft(white) * np.array(list(shapes.values()))[:, np.newaxis])
+    return _independent(frames.reshape(-1, LENGTH), np.repeat(list(shapes), per_class))
+
+
+def noise(classes: int = 3, per_class: int = 1500, rng: Seed = 0) -> Signals:
+    """White noise under labels that mean nothing: every true gain is 0."""
+    names = [f"class {number + 1}" for number in range(whole_number("classes", classes, 2))]
+    labels = np.repeat(names, whole_number("per_class", per_class, 2))
+    return _independent(generator(rng).standard_normal((len(labels), LENGTH)), labels)
+
+
+def textures() -> Signals:
+    """Scan lines of 128 pixels from scikit-image's brick, grass and gravel, each less its mean."""
+    from skimage import data  # Slow to import, and only this data set needs it.
+
+    images = {"brick": data.brick(), "grass": data.grass(), "gravel": data.gravel()}
+    lines = np.array([image.reshape(-1, 128) / 255 for image in images.values()])
+    lines -= lines.mean(axis=-1, keepdims=True)
+    labels = np.repeat(list(images), lines.shape[1])
+    # Neighbouring lines look alike, so each strip of 8 rows counts as one recording.
+    strips = np.arange(len(labels)) // (8 * images["brick"].shape[1] // 128)
+    return Signals(lines.reshape(-1, 128), labels, strips, strips, None)
+
+
+def _independent(frames: np.ndarray, labels: np.ndarray) -> Signals:
+    each_its_own = np.arange(len(labels))
+    return Signals(frames, labels, each_its_own, each_its_own, RATE)

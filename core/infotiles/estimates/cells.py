@@ -1,0 +1,129 @@
+"""The sums over cells that estimate mutual information and divergence."""
+
+from collections.abc import Sequence
+
+import numba
+import numpy as np
+from scipy.special import rel_entr
+
+from .._errors import listed
+from ..partitions.result import Construction, Partition
+from ..partitions.tables import combined
+from ..partitions.tree import CutTree
+from .result import Finding
+from .variables import Variable
+
+
+class JointSpace:
+    """The numeric axes of x and y, interleaved so that neither side is cut first throughout."""
+
+    def __init__(self, x: Variable, y: Variable) -> None:
+        self.variables = (x, y)
+        turns = sorted((axis, side) for side in (0, 1) for axis in range(self.variables[side].dims))
+        self.sides = np.array([side for _, side in turns], np.int64)
+        self.names = tuple(self.variables[side].names[axis] for axis, side in turns)
+        self.points = np.array([self.variables[side].numbers[axis] for axis, side in turns]).reshape(
+            -1, x.rows
+        )
+
+    def terms(self, tree: CutTree) -> np.ndarray:
+        """Each node's term P(A×B) · ln[P(A×B) / (P(A) · P(B))], summed over any labels."""
+        x, y = self.variables
+        if x.labels.any() or y.labels.any():
+            nodes, examples, counts = _label_counts(
+                tree.members, tree.spans, combined([x.labels, y.labels], x.rows)
+            )
+        else:
+            nodes, counts = np.arange(len(tree.spans)), tree.counts
+            examples = np.zeros_like(nodes)
+        low, high = tree.boxes()
+        expected = np.ones(len(nodes))
+        for side, variable in enumerate(self.variables):
+            own = self.sides == side
+            inside = _marginal_counts(
+                variable, low[:, own][nodes], high[:, own][nodes], variable.labels[examples]
+            )
+            expected *= inside / x.rows
+        return np.bincount(nodes, rel_entr(counts / x.rows, expected), len(tree.spans))
+
+    def finding(self, tree: CutTree) -> Finding:
+        partition = partition_of(tree, self.names, tree.counts, self.terms(tree))
+        return Finding(partition.terms.sum(), partition, uncut_axes(tree, self.points, self.names))
+
+
+def divergence_finding(tree: CutTree, p: Variable, q: Variable) -> Finding:
+    """Σ P(A) · ln[P(A) / Q(A)] on cells that were grown from q."""
+    counts = tree.count(p.numbers)
+    partition = partition_of(tree, p.names, counts, rel_entr(counts / p.rows, tree.counts / q.rows))
+    return Finding(partition.terms.sum(), partition, uncut_axes(tree, q.numbers, q.names))
+
+
+def partition_of(tree: CutTree, axes: tuple[str, ...], counts: np.ndarray, terms: np.ndarray) -> Partition:
+    cuts, cut_of_node = len(tree.cut_nodes), tree.cut_of_node
+    born = (np.arange(len(counts)) + 1) // 2
+    ended = np.where(cut_of_node < 0, cuts, cut_of_node) + 1
+    low, high = tree.boxes()
+    return Partition(axes, Construction(low, high, counts, terms, born, ended), cuts)
+
+
+def uncut_axes(tree: CutTree, points: np.ndarray, names: Sequence[str]) -> tuple[str, ...]:
+    cuts = np.bincount(tree.cut_axes, minlength=tree.dims)
+    uncut = [names[axis] for axis in np.flatnonzero(cuts == 0) if np.ptp(points[axis]) > 0]
+    if not uncut:
+        return ()
+    return (f"{listed(uncut)} never cut, so the estimate cannot see it; use more rows or smaller cells",)
+
+
+def _marginal_counts(variable: Variable, low: np.ndarray, high: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """How many rows of the whole sample lie in each box and carry its label."""
+    sizes = np.bincount(variable.labels)
+    if variable.dims == 0:
+        return sizes[labels]
+    if variable.dims == 1 and len(sizes) == 1:
+        points = np.sort(variable.numbers)
+    else:
+        points = np.take(variable.numbers, np.lexsort((variable.numbers[0], variable.labels)), axis=1)
+    starts = np.concatenate([[0], sizes.cumsum()])
+    return _count_in_boxes(points, starts, np.ascontiguousarray(low), np.ascontiguousarray(high), labels)
+
+
+@numba.njit(nogil=True, cache=True)
+def _count_in_boxes(
+    points: np.ndarray, starts: np.ndarray, low: np.ndarray, high: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
+    """`points` is sorted by label, whose stretches begin at `starts`, and then by its first axis."""
+    counts = np.zeros(len(low), np.int64)
+    for box in range(len(low)):
+        start = starts[labels[box]]
+        line = points[0, start : starts[labels[box] + 1]]
+        first = start + np.searchsorted(line, low[box, 0], side="right")
+        last = start + np.searchsorted(line, high[box, 0], side="right")
+        if len(points) == 1:
+            counts[box] = last - first
+            continue
+        inside = np.ones(last - first, np.bool_)
+        for axis in range(1, len(points)):
+            values, bottom, top = points[axis, first:last], low[box, axis], high[box, axis]
+            for point in range(len(values)):
+                inside[point] &= (bottom < values[point]) & (values[point] <= top)
+        counts[box] = inside.sum()
+    return counts
+
+
+@numba.njit(nogil=True, cache=True)
+def _label_counts(
+    members: np.ndarray, spans: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each label that occurs in each node: the node, one row with that label, and the count."""
+    nodes, examples, counts = [0][:0], [0][:0], [0][:0]
+    entry_of = np.full(labels.max() + 1, -1)
+    for node in range(len(spans)):
+        first_entry = len(nodes)
+        for row in members[spans[node, 0] : spans[node, 1]]:
+            if entry_of[labels[row]] < first_entry:
+                entry_of[labels[row]] = len(nodes)
+                nodes.append(node)
+                examples.append(numba.int64(row))
+                counts.append(0)
+            counts[entry_of[labels[row]]] += 1
+    return np.array(nodes), np.array(examples), np.array(counts)

@@ -1,0 +1,55 @@
+"""Kullback–Leibler divergence, by a choice of methods."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from .._checks import one_of
+from .._errors import InputError
+from ..partitions import growth
+from ..partitions.tree import CutTree
+from .cells import divergence_finding
+from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported
+from .variables import Variable, two_samples
+
+
+def _on_cells(grow: Callable[..., CutTree]) -> Callable[..., Finding]:
+    def method(p: Variable, q: Variable, tau: float = growth.TAU, scale: float = growth.SCALE) -> Finding:
+        if p.labels.any() or q.labels.any() or not q.dims:
+            raise InputError(f"{grow.__name__} needs numbers, not labels")
+        if grow is growth.spacing and q.dims != 1:
+            raise InputError(f"spacing works on one column, not {q.dims}; use gessaman or tsvq")
+        return divergence_finding(grow(q.numbers, tau, scale), p, q)
+
+    return method
+
+
+METHODS: dict[str, Callable[..., Finding]] = {
+    "spacing": _on_cells(growth.spacing),
+    "gessaman": _on_cells(growth.gessaman),
+    "tsvq": _on_cells(growth.tsvq),
+}
+
+
+def kl_divergence(
+    p: ArrayLike,
+    q: ArrayLike,
+    method: str = "tsvq",
+    *,
+    unit: str = "nats",
+    missing: str = "raise",
+    **options: Any,
+) -> Estimate:
+    """Estimate D(P‖Q) from a sample of each, on cells built from Q's sample alone.
+
+    "spacing" (one column only), "gessaman" and "tsvq" take `tau` and `scale`.
+
+    >>> kl_divergence(range(100), range(100)).value
+    0.0
+    """
+    estimator = METHODS[one_of("method", method, METHODS)]
+    check_options(method, estimator, options)
+    one_of("unit", unit, NATS_PER_UNIT)
+    first, second, notes = two_samples(p, q, missing, discrete=False)
+    return reported(estimator(first, second, **options), method, unit, first.rows, notes)

@@ -1,0 +1,69 @@
+"""Mutual information, by a choice of methods."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from .._checks import one_of
+from ..partitions import growth
+from ..partitions.tree import CutTree
+from . import smooth
+from .cells import JointSpace
+from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported
+from .variables import Discrete, Variable, paired_variables
+
+
+def _on_cells(grow: Callable[..., CutTree]) -> Callable[..., Finding]:
+    def method(x: Variable, y: Variable, tau: float = growth.TAU, scale: float = growth.SCALE) -> Finding:
+        space = JointSpace(x, y)
+        return space.finding(grow(space.points, tau, scale))
+
+    return method
+
+
+def _darbellay_vajda(
+    x: Variable, y: Variable, r: int = 2, s: int = 8, min_points: int = 200, delta: float = 0.0
+) -> Finding:
+    space = JointSpace(x, y)
+    return space.finding(
+        growth.darbellay_vajda(space.points, space.sides, x.labels, y.labels, r, s, min_points, delta)
+    )
+
+
+METHODS: dict[str, Callable[..., Finding]] = {
+    "gessaman": _on_cells(growth.gessaman),
+    "tsvq": _on_cells(growth.tsvq),
+    "darbellay-vajda": _darbellay_vajda,
+    "product": _on_cells(growth.product),
+    "kernel": smooth.kernel,
+    "gaussian": smooth.gaussian,
+}
+
+
+def mutual_information(
+    x: ArrayLike,
+    y: ArrayLike,
+    method: str = "tsvq",
+    *,
+    unit: str = "nats",
+    missing: str = "raise",
+    discrete: Discrete = None,
+    **options: Any,
+) -> Estimate:
+    """Estimate I(X; Y) from paired rows. Each side is one column or a table, of numbers or labels.
+
+    "gessaman", "tsvq" and "product" take `tau` and `scale`; "darbellay-vajda" takes `r`, `s`, `min_points`
+    and `delta`; "kernel" takes `bandwidth`. A numeric column with few distinct values counts as labels,
+    unless `discrete` says otherwise: True, False, or the names of the sides or columns that are labels.
+
+    >>> mutual_information(list("abcd") * 25, list("wxyz") * 25, unit="bits").value
+    2.0
+    """
+    estimator = METHODS[one_of("method", method, METHODS)]
+    check_options(method, estimator, options)
+    one_of("unit", unit, NATS_PER_UNIT)
+    if method in ("kernel", "gaussian") and discrete is None:
+        discrete = False
+    (first, second), notes = paired_variables({"x": x, "y": y}, missing, discrete)
+    return reported(estimator(first, second, **options), method, unit, first.rows, notes)

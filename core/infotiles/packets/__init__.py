@@ -1,0 +1,1 @@
+"""Wavelet-packet energies, and what splitting each band gains."""

@@ -1,0 +1,110 @@
+"""Energies of all the nodes of a wavelet-packet tree."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pywt
+from numpy.typing import ArrayLike
+
+from .._checks import real_array, whole_number
+from .._errors import InputError, warn
+from .._signals import LazyFrames
+from .._threads import slices, thread_map
+from .transform import LANES, kernel_filters, leaf_energies
+
+AUTO_DEPTH = 6
+MAX_DEPTH = 12
+SAMPLES_PER_TASK = 2**19
+
+Window = str | tuple[Any, ...] | ArrayLike | None
+
+
+def packet_energies(
+    frames: ArrayLike | LazyFrames,
+    wavelet: str = "db4",
+    depth: int | str = "auto",
+    window: Window = None,
+    *,
+    workers: int | None = None,
+) -> np.ndarray:
+    """The energy of every node for every frame; node (l, j), in frequency order, is column 2**l - 1 + j.
+
+    `frames` has time on its last axis, which the result replaces by the nodes. `wavelet` is an orthogonal
+    one of PyWavelets. `depth="auto"` is 6, or less for short frames. `window` is a name that
+    `scipy.signal.get_window` knows, or one weight per sample.
+
+    >>> packet_energies([[1, 1, 1, 1]], "haar", depth=1).round(12)
+    array([[4., 4., 0.]])
+    """
+    rows = frames if isinstance(frames, np.ndarray | LazyFrames) else real_array("frames", frames)
+    if rows.ndim == 1:
+        return packet_energies(rows[np.newaxis], wavelet, depth, window, workers=workers)[0]
+    if rows.ndim not in (2, 3) or 0 in rows.shape:
+        raise InputError(f"frames must have shape (n, samples) or (n, channels, samples), not {rows.shape}")
+    length = rows.shape[-1]
+    levels = _depth_for(length, depth)
+    filters, reach = kernel_filters(*orthogonal_filters(wavelet))
+    weights = _window_weights(window, length)
+    if length % 2**levels:
+        warn(
+            f"frames of {length} samples were zero-padded to {length + -length % 2**levels} for depth {levels}"
+        )
+    energies = np.empty((*rows.shape[:-1], 2 ** (levels + 1) - 1))
+
+    def fill(part: slice) -> None:
+        samples = np.ascontiguousarray(real_array("frames", rows[part])).reshape(-1, length)
+        block = energies[part].reshape(len(samples), -1)
+        leaf_energies(samples, weights, filters, reach, levels, block[:, 2**levels - 1 :])
+        for level in reversed(range(levels)):
+            first, below, end = 2**level - 1, 2 ** (level + 1) - 1, 2 ** (level + 2) - 1
+            np.add(block[:, below:end:2], block[:, below + 1 : end : 2], out=block[:, first:below])
+        if not np.isfinite(block[:, 0]).all():
+            frame = part.start + np.argwhere(~np.isfinite(energies[part, ..., 0]))[0, 0]
+            raise InputError(f"frame {frame} holds a NaN or an infinite value")
+
+    per_task = LANES * max(1, SAMPLES_PER_TASK // (LANES * math.prod(rows.shape[1:])))
+    thread_map(fill, slices(len(rows), per_task), workers)
+    return energies
+
+
+def orthogonal_filters(wavelet: str) -> tuple[np.ndarray, np.ndarray]:
+    """The low-pass and high-pass filters, provided that they keep energy."""
+    name = str(wavelet).lower()
+    if name not in pywt.wavelist(kind="discrete"):
+        raise InputError(f"unknown wavelet {wavelet!r}; use 'haar', or one such as 'db4', 'sym8' or 'coif3'")
+    low, high = np.array(pywt.Wavelet(name).filter_bank[:2])
+    # Measured rather than read from the `orthogonal` flag, which dmey carries wrongly.
+    overlaps = np.correlate(low, low, "full")[len(low) - 1 :: 2]
+    if not np.allclose(overlaps, np.arange(len(overlaps)) == 0, rtol=0, atol=1e-8):
+        raise InputError(f"wavelet {wavelet!r} does not keep energy; use an orthogonal one: db, sym or coif")
+    return low, high
+
+
+def _depth_for(length: int, depth: int | str) -> int:
+    deepest = length.bit_length() - 1
+    if deepest == 0:
+        raise InputError("frames of one sample cannot be split; time must be the last axis")
+    if depth == "auto":
+        return min(AUTO_DEPTH, deepest)
+    if whole_number("depth", depth, 1) > deepest:
+        raise InputError(
+            f"depth {depth} is too deep for {length} samples; the greatest that fits is {deepest}"
+        )
+    return whole_number("depth", depth, 1, MAX_DEPTH)
+
+
+def _window_weights(window: Window, length: int) -> np.ndarray:
+    if window is None:
+        return np.ones(length)
+    if isinstance(window, str | tuple):
+        from scipy.signal import get_window  # Slow to import, and most calls do without.
+
+        try:
+            return get_window(window, length)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"unknown window {window!r}; try 'hamming' or 'hann'") from error
+    weights = real_array("window", window)
+    if weights.shape != (length,) or not np.isfinite(weights).all():
+        raise InputError(f"window must be a name, or {length} finite weights, one for each sample")
+    return weights.copy()

@@ -1,0 +1,65 @@
+"""What each split of the packet tree gains, under a choice of criteria."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .._checks import one_of, real_array
+from .._errors import InputError
+from .._threads import thread_map
+from .cmi import cmi_gain, product_cmi_gain
+
+Criterion = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], float]
+
+CRITERIA: dict[str, Criterion] = {"cmi": cmi_gain, "cmi-product": product_cmi_gain}
+
+
+def split_gains(
+    energies: ArrayLike, labels: ArrayLike, criterion: str = "cmi", *, workers: int | None = None
+) -> np.ndarray:
+    """One gain for each internal node, in nats, in the order of the columns of `packet_energies`.
+
+    "cmi" estimates I(children's energies; class | parent's energy) and takes off the sampling bias, so a
+    useless split scores about 0, on either side. "cmi-product" is the thesis's estimate, whose level is
+    mostly bias. With several channels, a node's gain is the mean over them.
+    """
+    gain_of = CRITERIA[one_of("criterion", criterion, CRITERIA)]
+    by_channel = _checked_energies(energies)
+    classes = class_codes(labels, len(by_channel))
+
+    def gain(node: int) -> float:
+        family = by_channel[:, :, [node, 2 * node + 1, 2 * node + 2]]
+        channels = np.ascontiguousarray(family.transpose(1, 2, 0))
+        return float(np.mean([gain_of(parent, lower, upper, classes) for parent, lower, upper in channels]))
+
+    return np.array(thread_map(gain, range(by_channel.shape[-1] // 2), workers))
+
+
+def class_codes(labels: ArrayLike, frames: int) -> np.ndarray:
+    """The labels as 0, 1, 2, ..."""
+    values = np.asarray(labels)
+    if values.shape != (frames,):
+        raise InputError(f"there are {frames} frames, but the labels have shape {values.shape}")
+    codes, names = pd.factorize(values)
+    if (codes < 0).any():
+        raise InputError(f"{(codes < 0).sum()} labels are missing, the first at frame {codes.argmin()}")
+    if len(names) < 2:
+        raise InputError(f"there is only one class, {str(names[0])!r}; at least two are needed")
+    if len(names) == frames:
+        raise InputError("every frame has a class of its own; labels must name classes that frames share")
+    return codes.astype(np.int64)
+
+
+def _checked_energies(energies: ArrayLike) -> np.ndarray:
+    values = real_array("energies", energies)
+    nodes = values.shape[-1] if values.ndim in (2, 3) and values.size else 0
+    if nodes < 3 or nodes & (nodes + 1):
+        raise InputError(
+            f"energies must have a row for each frame and 2**(depth + 1) - 1 columns, as packet_energies "
+            f"gives them, not shape {values.shape}"
+        )
+    if not 0 <= values.min() <= values.max() < np.inf:
+        raise InputError("energies must be finite and not negative; do not pass their logarithms")
+    return values.reshape(len(values), -1, nodes)

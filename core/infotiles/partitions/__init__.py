@@ -1,0 +1,1 @@
+"""Tilings of a space by boxes, grown from a sample."""

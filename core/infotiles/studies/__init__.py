@@ -1,0 +1,1 @@
+"""Estimates followed over growing samples and repeated draws."""

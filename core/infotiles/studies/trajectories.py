@@ -1,0 +1,94 @@
+"""Estimates along one growing sample, and their bias and variance over many."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._checks import whole_number
+from .._errors import InputError, collected_warnings
+from ..datasets import Distribution
+from ..estimates.divergence import kl_divergence
+from ..estimates.information import mutual_information
+
+Curves = Sequence[str] | Mapping[str, Mapping[str, Any]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trajectories:
+    """`values[draw, curve, size]` is an estimate in nats; NaN where there is none."""
+
+    curves: tuple[str, ...]
+    sizes: np.ndarray
+    values: np.ndarray
+    truth: float
+
+    @property
+    def bias(self) -> np.ndarray:
+        """Shape (curves, sizes)."""
+        return self.values.mean(axis=0) - self.truth
+
+    @property
+    def variance(self) -> np.ndarray:
+        """Shape (curves, sizes); NaN for a single draw."""
+        return self.values.var(axis=0, ddof=1) if len(self.values) > 1 else np.full_like(self.bias, np.nan)
+
+    def band(self, share: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
+        """Limits that hold the middle `share` of the draws."""
+        low, high = np.quantile(self.values, [(1 - share) / 2, (1 + share) / 2], axis=0)
+        return low, high
+
+    def __repr__(self) -> str:
+        return (
+            f"Trajectories({len(self.values)} draws of {self.curves}, "
+            f"n from {self.sizes[0]} to {self.sizes[-1]}, truth {self.truth:.4f})"
+        )
+
+
+def trajectories(
+    distribution: Distribution, curves: Curves, sizes: Sequence[int], repeats: int = 1, rng: int = 0
+) -> Trajectories:
+    """Estimate on the first n rows of a sample for each n in `sizes`, for `repeats` independent samples.
+
+    `curves` is a list of methods, or maps a name of your choice to the estimator's arguments.
+
+    >>> from infotiles import datasets
+    >>> curves = {"small cells": {"method": "tsvq", "tau": 0.3}, "large": {"method": "tsvq", "tau": 0.7}}
+    >>> trajectories(datasets.normal(0.5), curves, [100, 1000], repeats=20).bias.shape
+    (2, 2)
+    """
+    for progress in unfolding_trajectories(distribution, curves, sizes, repeats, rng):
+        result = progress
+    return result
+
+
+def unfolding_trajectories(
+    distribution: Distribution,
+    curves: Curves,
+    sizes: Sequence[int],
+    repeats: int = 1,
+    rng: int = 0,
+    largest: Mapping[str, int] | None = None,
+) -> Iterator[Trajectories]:
+    """The result so far: after each size of the first draw, then after each further draw.
+
+    `largest` gives the size at which a slow curve stops.
+    """
+    arguments = dict(curves) if isinstance(curves, Mapping) else {name: {"method": name} for name in curves}
+    steps = np.array([whole_number("each size", size, 1) for size in sizes])
+    if not arguments or not len(steps):
+        raise InputError("trajectories need at least one method and one size")
+    estimate: Any = mutual_information if distribution.quantity == "information" else kl_divergence
+    values = np.full((whole_number("repeats", repeats, 1), len(arguments), len(steps)), np.nan)
+    for draw in range(repeats):
+        seed = np.random.SeedSequence(whole_number("rng", rng, 0), spawn_key=(draw,))
+        first, second = distribution.sample(steps.max(), seed)
+        for step, size in enumerate(steps):
+            # The smallest samples would warn at every draw of what the trajectory itself shows.
+            with collected_warnings():
+                for curve, (name, options) in enumerate(arguments.items()):
+                    if size <= (largest or {}).get(name, size):
+                        values[draw, curve, step] = estimate(first[:size], second[:size], **options).value
+            if draw == 0 or step == len(steps) - 1:
+                yield Trajectories(tuple(arguments), steps, values[: draw + 1], distribution.truth)

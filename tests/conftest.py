@@ -1,0 +1,39 @@
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import infotiles as it
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has the data and a browser, so there a skip is a failure."""
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("INFOTILES_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"must not skip here: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("INFOTILES_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the real data sets are absent; set INFOTILES_TEST_DATA to their folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def speech(data):
+    return cache(lambda speaker: it.read_signals(data / "speech-phones" / speaker))
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
