@@ -1,6 +1,5 @@
 import tracemalloc
 
-import naive
 import numpy as np
 import pytest
 import pywt
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.signal import get_window
 
 import infotiles as it
+import naive
 
 ORTHOGONAL = [name for family in ("haar", "db", "sym", "coif") for name in pywt.wavelist(family)]
 

@@ -1,10 +1,10 @@
-import naive
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import infotiles as it
+import naive
 
 
 def family(rng, n, classes, tied=False):

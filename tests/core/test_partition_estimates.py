@@ -1,6 +1,5 @@
 import math
 
-import naive
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import infotiles as it
+import naive
 
 CELL_METHODS = ["gessaman", "tsvq", "darbellay-vajda", "product"]
 small_samples_warn = pytest.mark.filterwarnings("ignore::infotiles.DataWarning")

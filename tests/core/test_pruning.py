@@ -1,12 +1,12 @@
 import itertools
 
-import naive
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import infotiles as it
+import naive
 
 PENALTIES = {"linear": float, "sqrt": np.sqrt, "log": np.log, "quadratic": np.square}
 # Small whole numbers give many exact ties; the others give none.

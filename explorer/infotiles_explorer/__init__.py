@@ -1,0 +1,1 @@
+"""The browser explorer and the command line of infotiles."""

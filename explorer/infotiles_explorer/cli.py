@@ -1,0 +1,47 @@
+"""The `infotiles` command."""
+
+import sys
+import warnings
+from pathlib import Path
+
+import click
+
+import infotiles as it
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help="Port to serve on.  [default: 5006, or a free one]"
+)
+@click.option("--address", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@click.option("--allow-origin", multiple=True, metavar="HOST[:PORT]", help="Another name that visitors use.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--data", type=click.Path(path_type=Path), help="Labelled recordings for the bank view.")
+@click.version_option(package_name="infotiles")
+@click.pass_context
+def command(
+    context: click.Context,
+    port: int | None,
+    address: str,
+    allow_origin: tuple[str, ...],
+    no_browser: bool,
+    data: Path | None,
+) -> None:
+    """Open the explorer."""
+    if context.invoked_subcommand is None:
+        served = {data.resolve().name: it.read_signals(data)} if data else {}
+        from .server import serve  # Slow to import, so only once the input is known to be good.
+
+        serve(served, address, port, allow_origin, open_browser=not no_browser)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    warnings.formatwarning = lambda message, *_: f"infotiles: warning: {message}\n"  # type: ignore[assignment]
+    try:
+        command.main(arguments, "infotiles", standalone_mode=False)
+    except (it.InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"infotiles: {' '.join(message.split())}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

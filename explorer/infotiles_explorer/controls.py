@@ -1,0 +1,54 @@
+"""A widget for each kind of setting."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel_material_ui as pmui
+import param
+
+from .settings import MAX_TEXT, Settings
+
+# Settings that span orders of magnitude move along these steps.
+ROUND_NUMBERS = sorted(digit * 10**power for digit in (1, 2, 5) for power in range(7))
+
+
+class Count(param.Integer):
+    """A whole number whose slider moves by factors."""
+
+
+class Seed(param.Integer):
+    """A whole number that is typed."""
+
+    def __init__(self) -> None:
+        super().__init__(0, bounds=(0, 999_999), label="Seed")
+
+
+def control(settings: Settings, name: str, on_input: Callable[[str, Any], None]) -> Any:
+    """A widget that reports to `on_input`, which validates, and that follows the setting."""
+    parameter, value = settings.param[name], getattr(settings, name)
+    common = {"label": parameter.label, "value": value, "sizing_mode": "stretch_width", "margin": (7, 14)}
+    if isinstance(parameter, param.ListSelector):
+        widget = pmui.MultiChoice(options=_options(parameter), **common)
+    elif isinstance(parameter, param.Selector):
+        widget = pmui.Select(options=_options(parameter), size="small", **common)
+    elif isinstance(parameter, param.Boolean):
+        widget = pmui.Switch(**common | {"margin": (0, 14)})
+    elif isinstance(parameter, Seed):
+        widget = pmui.IntInput(size="small", **common)
+    elif isinstance(parameter, Count):
+        low, high = parameter.bounds
+        steps = sorted({value, *(step for step in ROUND_NUMBERS if low <= step <= high)})
+        widget = pmui.DiscreteSlider(options={f"{step:,}": step for step in steps}, size="small", **common)
+    elif isinstance(parameter, param.Number):
+        low, high = parameter.bounds
+        kind = pmui.IntSlider if isinstance(parameter, param.Integer) else pmui.FloatSlider
+        widget = kind(start=low, end=high, step=parameter.step or 1, size="small", **common)
+    else:
+        widget = pmui.TextInput(size="small", max_length=MAX_TEXT, **common)
+    widget.param.watch(lambda event: on_input(name, event.new), "value")
+    settings.param.watch(lambda event: widget.param.update(value=event.new), name)
+    return widget
+
+
+def _options(parameter: param.Selector) -> dict[str, Any]:
+    return dict(parameter.names) or {str(choice): choice for choice in parameter.objects}

@@ -1,0 +1,79 @@
+"""Charts that are drawn once, with HoloViews."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+import infotiles as it
+from infotiles.packets.nodes import column_of
+
+from .bank import frequency_unit
+from .style import colours
+
+FILLING = {"responsive": True, "min_height": 190, "toolbar": None, "default_tools": [], "show_grid": True}
+
+
+def _holoviews() -> Any:
+    """Imported on first use, because that takes seconds."""
+    import holoviews
+    import holoviews.plotting.bokeh
+
+    return holoviews
+
+
+def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> Any:
+    """Each class's median and quartiles of energy in the two children of `node`."""
+    hv = _holoviews()
+    level, position = node
+    children = [(level + 1, 2 * position), (level + 1, 2 * position + 1)]
+    lower, upper = (analysis.quartiles[:, :, column_of(child)].T for child in children)
+    unit = "Hz" if analysis.sample_rate else frequency_unit(None).replace(" per ", "/")
+    x_label, y_label = (
+        f"Energy in {low:.4g}–{high:.4g} {unit} (dB)"
+        for low, high in it.band_edges(children, analysis.sample_rate)
+    )
+    names, palette = [str(name) for name in analysis.classes], colours(len(analysis.classes))
+    spreads = [
+        hv.Segments((*ends, palette), vdims="colour").opts(
+            color="colour", alpha=0.7 if len(names) < 10 else 0.2
+        )
+        for ends in ((lower[0], upper[1], lower[2], upper[1]), (lower[1], upper[0], lower[1], upper[2]))
+    ]
+    medians = hv.Points((lower[1], upper[1], palette, names), ["lower", "upper"], ["colour", "class"]).opts(
+        color="colour", size=6, hover_tooltips=["class", "lower", "upper"]
+    )
+    labels = hv.Labels((lower[1], upper[1], names, palette), vdims=["class", "colour"]).opts(
+        text_color="colour", text_font_size="12px", text_align="left", text_baseline="bottom"
+    )
+    title = f"Class medians and quartiles; gain {analysis.gains[column_of(node)]:.3f}"
+    chart = hv.Overlay([*spreads, medians, labels]).opts(
+        xlabel=x_label, ylabel=y_label, title=title, padding=0.12, **FILLING
+    )
+    return _rendered(chart, "node detail")
+
+
+def error_chart(study: it.Trajectories, measure: str, palette: Sequence[str]) -> Any:
+    """The "bias" or the "variance" of each curve against n."""
+    hv = _holoviews()
+    is_variance = measure == "variance"
+    values = np.where(study.variance > 0, study.variance, np.nan) if is_variance else study.bias
+    curves = [
+        hv.Curve((study.sizes, row), "n", measure).opts(color=colour)
+        for row, colour in zip(values, palette, strict=True)
+    ]
+    chart = hv.Overlay(curves).opts(
+        logx=True,
+        logy=is_variance,
+        xlabel="Sample size n",
+        ylabel="Variance (nats²)" if is_variance else "Bias (nats)",
+        show_legend=False,
+        **FILLING,
+    )
+    return _rendered(chart, measure)
+
+
+def _rendered(chart: Any, name: str) -> Any:
+    rendered = _holoviews().render(chart, backend="bokeh")
+    rendered.update(name=name, sizing_mode="stretch_both")
+    return rendered

@@ -1,0 +1,13 @@
+// Draws the boxes that are cells at the slider's step, and the sum of their terms.
+export default ({boxes, cells, slider, heading}) => {
+  const {born, ended, term} = boxes.data
+  if (born.length === 0) return
+  const {method, truth} = boxes.tags[0]
+  const step = Math.min(slider.value, ended.reduce((a, b) => Math.max(a, b)) - 1)
+  const rows = [...born.keys()].filter((row) => born[row] <= step && step < ended[row])
+  cells.data = Object.fromEntries(
+    Object.keys(cells.data).map((key) => [key, rows.map((row) => boxes.data[key][row])]))
+  const estimate = Math.max(0, rows.reduce((sum, row) => sum + term[row], 0))
+  const beside = truth === null ? "" : ` (true value ${truth.toFixed(3)})`
+  heading.text = `${method}: ${estimate.toFixed(3)} nats${beside}, ${rows.length} cell${rows.length > 1 ? "s" : ""}`
+}

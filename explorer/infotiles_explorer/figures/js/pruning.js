@@ -1,0 +1,69 @@
+// Draws the tree that the slider selects. Row k - 1 of `trees` is the best tree of k leaves.
+const FADE_MS = 280
+const PRUNED_ALPHA = 0.13
+let fade = null
+
+const short = (value) => Number(value.toPrecision(3)).toLocaleString("en", {maximumFractionDigits: 8})
+
+function band(node, top) {
+  const level = 31 - Math.clz32(node + 1)
+  const width = top / 2 ** level
+  const low = (node + 1 - 2 ** level) * width
+  return {level, low, high: low + width, centre: low + width / 2}
+}
+
+function fadeBranches(branches, leaves, splits, top) {
+  const kept = new Set()
+  for (const leaf of leaves) {
+    for (let node = leaf; node > 0; node = (node - 1) >> 1) kept.add(node)
+  }
+  const nodes = Array.from({length: 2 * splits}, (_, index) => index + 1)
+  const [children, parents] = [(node) => node, (node) => (node - 1) >> 1].map(
+    (pick) => nodes.map((node) => band(pick(node), top)))
+  const target = nodes.map((node) => (kept.has(node) ? 1 : PRUNED_ALPHA))
+  const before = branches.data.alpha.length === target.length ? branches.data.alpha : target
+  const lines = {
+    x0: parents.map((b) => b.centre), y0: parents.map((b) => b.level),
+    x1: children.map((b) => b.centre), y1: children.map((b) => b.level),
+  }
+  const began = performance.now()
+  const frame = () => {
+    const share = Math.min(1, (performance.now() - began) / FADE_MS)
+    branches.data = {...lines, alpha: target.map((alpha, i) => share * alpha + (1 - share) * before[i])}
+    if (share < 1) fade = requestAnimationFrame(frame)
+  }
+  cancelAnimationFrame(fade)
+  frame()
+}
+
+export default ({trees, lam, count, branches, bands, marker, tangent, caption}) => {
+  const {leaves, score, cost, selected_from: selectedFrom} = trees.data
+  if (leaves.length === 0) return
+  const {top, unit, bySize} = trees.tags[0]
+  const lambda = 10 ** lam.value
+  const row = bySize
+    ? Math.min(Math.round(count.value), leaves.length) - 1
+    : selectedFrom.findIndex((from) => from <= lambda * (1 + 1e-12))
+  if (row < 0) return
+
+  const chosen = Array.from(leaves[row], (node) => band(node, top))
+  if (String(bands.data.high) !== String(chosen.map((b) => b.high)) || branches.data.alpha.length !== 2 * leaves.length - 2) {
+    fadeBranches(branches, leaves[row], leaves.length - 1, top)
+    bands.data = {
+      ...Object.fromEntries(["low", "high", "centre", "level"].map((key) => [key, chosen.map((b) => b[key])])),
+      shade: chosen.map((_, index) => (index % 2 ? 0.04 : 0.18)),
+    }
+  }
+  marker.data = {cost: [cost[row]], score: [score[row]]}
+  const ends = bySize ? [] : [cost[0], cost[cost.length - 1]]
+  tangent.data = {cost: ends, score: ends.map((end) => score[row] + lambda * (end - cost[row]))}
+
+  const finest = chosen.reduce((best, b) => (b.level > best.level ? b : best))
+  const edges = [finest.low, finest.high].map((edge) => Number(edge.toPrecision(4))).join("–")
+  const skipped = Number.isNaN(selectedFrom[row]) ? " No λ selects this size: it lies under the hull." : ""
+  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}. They are finest from ${edges} ${unit}`
+  const size = row === 0 ? "the whole spectrum as one band" : `${row + 1} bands`
+  caption.text = bySize
+    ? `The best tree of this size has ${size}${detail}.${skipped}`
+    : `At λ = ${short(lambda)}, the splits that pay for their penalty leave ${size}${detail}.`
+}

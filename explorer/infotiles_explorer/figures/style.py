@@ -1,0 +1,65 @@
+"""One look for all figures. The colours are Okabe and Ito's, which stay apart for colour-blind eyes."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from bokeh.models import ColumnDataSource, CustomJS, Div
+from bokeh.plotting import figure
+
+BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+SKY, PURPLE, OLIVE = "#56b4e9", "#cc79a7", "#b0a500"
+# Legible on both a light and a dark page.
+GREY = "#808890"
+PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, OLIVE, GREY)
+
+METHOD_COLOURS = {
+    "tsvq": BLUE,
+    "gessaman": ORANGE,
+    "darbellay-vajda": GREEN,
+    "spacing": GREEN,
+    "product": PURPLE,
+    "kernel": SKY,
+    "gaussian": OLIVE,
+}
+METHOD_NAMES = {
+    "tsvq": "TSVQ",
+    "gessaman": "Gessaman",
+    "darbellay-vajda": "Darbellay–Vajda",
+    "spacing": "Spacing",
+    "product": "Product grid",
+    "kernel": "Kernel",
+    "gaussian": "Gaussian",
+}
+
+
+def colours(count: int) -> list[str]:
+    return [PALETTE[index % len(PALETTE)] for index in range(count)]
+
+
+def plot(name: str, **options: Any) -> figure:
+    """An empty plot that fills its space."""
+    defaults = {"tools": "", "toolbar_location": None, "sizing_mode": "stretch_both", "min_height": 120}
+    return figure(name=name, **defaults | options)
+
+
+def plain_text(name: str, **options: Any) -> Div:
+    """A block whose content is never read as markup, so users' words are safe in it."""
+    styles = {"font-size": "14px", **options.pop("styles", {})}
+    defaults = {"sizing_mode": "stretch_width", "margin": (2, 5)}
+    return Div(name=name, render_as_text=True, disable_math=True, styles=styles, **defaults | options)
+
+
+def drawn_in_browser(name: str, *columns: str) -> ColumnDataSource:
+    """A source that a script fills, and that is not sent back to the server."""
+    return ColumnDataSource({column: [] for column in columns}, name=name, syncable=False)
+
+
+def script(name: str, **arguments: Any) -> CustomJS:
+    """A callback from the `js` folder."""
+    return CustomJS(code=_code(name), args=arguments, module=True)
+
+
+@cache
+def _code(name: str) -> str:
+    return files("infotiles_explorer.figures").joinpath("js", f"{name}.js").read_text("utf-8")

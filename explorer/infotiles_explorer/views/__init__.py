@@ -1,0 +1,1 @@
+"""Views: settings and controls around a figure. They compute only through the library."""

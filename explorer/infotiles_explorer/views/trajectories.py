@@ -1,0 +1,170 @@
+"""?view=trajectories"""
+
+import time
+from collections.abc import Iterator, Mapping
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import param
+from bokeh.layouts import column, row
+from bokeh.models import Div
+from panel.pane import Bokeh
+
+import infotiles as it
+from infotiles.estimates import divergence, information
+from infotiles.partitions.growth import SCALE, TAU
+from infotiles.studies import thesis
+from infotiles.studies.trajectories import unfolding_trajectories
+
+from ..controls import Count
+from ..figures.charts import error_chart
+from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours
+from ..figures.trajectories import TrajectoriesFigure, error_table
+from ..locations import ASSETS
+from ..settings import numbers_in
+from .base import View
+from .distributions import (
+    DistributionSettings,
+    chosen_distribution,
+    consistency_note,
+    method_arguments,
+    method_choices,
+)
+
+SIZES_PER_CURVE = 60
+MOST_TAUS = 6
+LARGEST_KERNEL_SAMPLE = 6000
+SECONDS_PER_FRAME = 0.25
+
+
+class TrajectoriesSettings(DistributionSettings):
+    n = Count(10_000, bounds=(100, 100_000), label="Largest n")
+    compare = param.Selector(objects={"Methods": "methods", "Several τ": "tau"}, label="Compare")
+    methods = param.ListSelector(
+        ["tsvq", "gessaman", "product"], objects=method_choices(*information.METHODS), label="Methods"
+    )
+    kl_methods = param.ListSelector(
+        ["tsvq", "gessaman"], objects=method_choices(*divergence.METHODS), label="Methods"
+    )
+    method = param.Selector(objects=method_choices("tsvq", "gessaman"), label="Method")
+    taus = param.String("0.2, 0.4, 0.6, 0.8", label="Values of τ (consistent above ⅓)")
+    dims = param.Integer(1, bounds=(1, 3), label="Dimensions")
+    repeat = param.Boolean(False, label="Repeat")
+    repeats = Count(200, bounds=(10, 1000), label="Draws")
+    upto = param.Integer(None, bounds=(1, 100_000))
+
+
+class TrajectoriesView(View):
+    question = "Do the estimates close in on the truth as the sample grows?"
+    in_sight = (
+        "mode",
+        "distribution",
+        "pair",
+        "compare",
+        "methods",
+        "kl_methods",
+        "method",
+        "taus",
+        "repeat",
+    )
+    under_more = ("r", "swap", "dims", "n", "tau", "scale", "repeats", "seed")
+    played = ("upto",)
+
+    def __init__(self, served: Mapping[str, it.Signals]) -> None:
+        super().__init__(served)
+        self.settings = TrajectoriesSettings()
+        self._figure = TrajectoriesFigure()
+        styles = [(ASSETS / "table.css").read_text("utf-8")]
+        self._table = Div(name="table", width=490, height=230, stylesheets=styles, disable_math=True)
+        self._errors = row(self._table, sizing_mode="stretch_width", height=240, visible=False)
+        self.body = Bokeh(
+            column(self._figure.layout, self._errors, sizing_mode="stretch_both"), sizing_mode="stretch_both"
+        )
+        slider = self._figure.size.slider
+        self.follow(
+            self._figure.size, "upto", lambda at: None if at > slider.end - slider.step else round(10**at)
+        )
+
+    def unused(self) -> set[str]:
+        by_mode = {"methods"} if self.settings.mode == "divergence" else {"kl_methods", "dims"}
+        by_comparison = (
+            {"methods", "kl_methods", "tau"} if self.settings.compare == "tau" else {"method", "taus"}
+        )
+        return self.settings.unused() | by_mode | by_comparison
+
+    def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
+        distribution = chosen_distribution(chosen, chosen.dims)
+        curves, palette = _curves(chosen)
+        limits = {METHOD_NAMES["kernel"]: LARGEST_KERNEL_SAMPLE}
+        unfold = partial(unfolding_trajectories, distribution, curves, rng=chosen.seed, largest=limits)
+        remark = consistency_note(*(arguments.get("tau", 1) for arguments in curves.values()))
+        if METHOD_NAMES["kernel"] in curves and chosen.n > LARGEST_KERNEL_SAMPLE:
+            remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."
+        quantity = "Divergence" if chosen.mode == "divergence" else "Mutual information"
+        sizes = np.unique(np.geomspace(thesis.SIZES[0], chosen.n, SIZES_PER_CURVE).round().astype(int))
+        for study in _paced(unfold(sizes)):
+            yield partial(self._show_first_draw, study, palette, quantity, remark)
+        if not chosen.repeat:
+            return
+        sizes = sorted({chosen.n, *(size for size in (*thesis.SIZES, 20_000, 50_000) if size < chosen.n)})
+        published = _published(chosen, curves, sizes)
+        for study in _paced(unfold(sizes, chosen.repeats)):
+            if len(study.values) > 1:
+                yield partial(self._show_draws, study, palette, error_table(study, published))
+        charts = [error_chart(study, measure, palette) for measure in ("bias", "variance")]
+        yield partial(self._errors.update, children=[self._table, *charts])
+
+    def draw(self, result: Any) -> None:
+        result()
+
+    def _show_first_draw(
+        self, study: it.Trajectories, palette: list[str], quantity: str, remark: str
+    ) -> None:
+        self._figure.show(study, palette, quantity, remark, self.settings.upto)
+        self._table.text = ""
+        self._errors.update(visible=self.settings.repeat, children=[self._table])
+
+    def _show_draws(self, study: it.Trajectories, palette: list[str], table: str) -> None:
+        self._figure.show_bands(study, palette)
+        self._table.text = table
+
+
+def _curves(chosen: SimpleNamespace) -> tuple[dict[str, dict[str, Any]], list[str]]:
+    """The estimator's arguments for each curve, and the curves' colours."""
+    if chosen.compare == "tau":
+        taus = numbers_in("taus", chosen.taus, MOST_TAUS)
+        curves = {f"τ = {tau:g}": method_arguments(chosen.method, tau, chosen.scale) for tau in taus}
+        return curves, colours(len(curves))
+    methods = chosen.kl_methods if chosen.mode == "divergence" else chosen.methods
+    curves = {METHOD_NAMES[method]: method_arguments(method, chosen.tau, chosen.scale) for method in methods}
+    return curves, [METHOD_COLOURS[method] for method in methods]
+
+
+def _published(
+    chosen: SimpleNamespace, curves: Mapping[str, Mapping[str, Any]], sizes: list[int]
+) -> dict[tuple[str, int], tuple[float, float]]:
+    """The thesis's figures for the curves that have its settings. It states none for its other methods."""
+    if (chosen.mode, chosen.distribution) != ("information", "normal"):
+        return {}
+    return {
+        (name, n): figures
+        for name, arguments in curves.items()
+        if arguments["method"] in ("tsvq", "gessaman")
+        and np.allclose([arguments["tau"], arguments["scale"]], [TAU, SCALE])
+        for n in sizes
+        if (figures := it.thesis_figures(arguments["method"], chosen.r, n))
+    }
+
+
+def _paced(studies: Iterator[it.Trajectories]) -> Iterator[it.Trajectories]:
+    """As many of the results as a page can paint, and always the last."""
+    due, unshown = time.monotonic() + SECONDS_PER_FRAME, None
+    for study in studies:
+        unshown = study
+        if time.monotonic() > due:
+            yield study
+            due, unshown = time.monotonic() + SECONDS_PER_FRAME, None
+    if unshown is not None:
+        yield unshown

@@ -1,0 +1,87 @@
+"""Computing off the event loop, so that every visitor's page stays live."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import panel as pn
+
+import infotiles as it
+from infotiles._errors import collected_warnings
+
+_POOL = ThreadPoolExecutor(4, "infotiles")
+_FINISHED = object()
+# Quicker work shows no progress, which would only flicker.
+PATIENCE_SECONDS = 0.3
+
+
+class Worker:
+    """Runs one job at a time for one visitor. A newer job cancels the older, and so does leaving."""
+
+    def __init__(self, on_busy: Callable[[bool], None], on_error: Callable[[str], None]) -> None:
+        self._document = pn.state.curdoc
+        self._on_busy, self._on_error = on_busy, on_error
+        self._task: asyncio.Task[None] | None = None
+        self._turn = asyncio.Lock()
+        pn.state.on_session_destroyed(lambda _: self.cancel())
+
+    def start(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
+        """Advance `job` in the pool, and draw each thing that it yields."""
+        self.cancel()
+        self._task = asyncio.create_task(self._run(job, draw))
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    async def _run(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
+        announcement = asyncio.create_task(self._announce())
+        try:
+            # A thread cannot be interrupted, so a step that has begun keeps its turn until it ends.
+            while True:
+                await self._turn.acquire()
+                step = asyncio.get_running_loop().run_in_executor(_POOL, _advance, job)
+                step.add_done_callback(lambda _: self._turn.release())
+                result = await asyncio.shield(step)
+                if result is _FINISHED:
+                    break
+                await self._on_page(partial(draw, result))
+        except it.InputError as error:
+            await self._on_page(partial(self._on_error, str(error)))
+        except Exception as error:
+            logging.getLogger(__name__).exception("a view failed")
+            await self._on_page(partial(self._on_error, f"This failed unexpectedly ({type(error).__name__})"))
+        finally:
+            announcement.cancel()
+        await self._on_page(partial(self._on_busy, False))
+
+    async def _announce(self) -> None:
+        await asyncio.sleep(PATIENCE_SECONDS)
+        await self._on_page(partial(self._on_busy, True))
+
+    async def _on_page(self, change: Callable[[], None]) -> None:
+        """Make a change under the document's lock, and send it as one message."""
+        done = asyncio.get_running_loop().create_future()
+
+        def apply() -> None:
+            if done.cancelled():
+                return
+            try:
+                with pn.io.hold(self._document):
+                    change()
+            except Exception as error:
+                done.set_exception(error)
+            else:
+                done.set_result(None)
+
+        self._document.add_next_tick_callback(apply)
+        await done
+
+
+def _advance(job: Iterator[Any]) -> Any:
+    # Results carry their warnings as notes, which the page shows; the operator's terminal need not.
+    with collected_warnings():
+        return next(job, _FINISHED)

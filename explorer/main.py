@@ -1,0 +1,3 @@
+from infotiles_explorer.app import create_page
+
+create_page().servable()
