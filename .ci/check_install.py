@@ -1,0 +1,87 @@
+"""Check that an installed `infotiles` serves every view. Run it with that installation's Python."""
+
+import html
+import re
+import subprocess
+import sys
+import sysconfig
+import threading
+from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
+
+from bokeh.client import pull_session
+from bokeh.models import CustomJS, Div, Plot
+
+import infotiles
+import infotiles_explorer
+from infotiles_explorer.app import VIEWS
+from infotiles_explorer.locations import ASSETS
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+PACKAGES = {"core": infotiles, "explorer": infotiles_explorer}
+SCRIPTS = CHECKOUT / "explorer" / "infotiles_explorer" / "figures" / "js"
+PATIENCE_SECONDS = 300
+
+
+def require(holds: object, problem: str) -> None:
+    if not holds:
+        sys.exit(f"check_install: {problem}")
+
+
+def check_files() -> None:
+    copies = {CHECKOUT / "assets": ASSETS}
+    for folder, package in PACKAGES.items():
+        copies[CHECKOUT / folder / package.__name__] = Path(package.__path__[0])
+    for source, installed in copies.items():
+        require(installed.is_relative_to(sys.prefix), f"{installed} is outside the installation")
+        for file in source.rglob("*"):
+            if file.is_file() and "__pycache__" not in file.parts:
+                require((installed / file.relative_to(source)).is_file(), f"{file} was not installed")
+
+
+def fetch(url: str) -> bytes:
+    with build_opener(ProxyHandler({})).open(url, timeout=PATIENCE_SECONDS) as response:
+        return response.read()
+
+
+def check_view(address: str, name: str) -> set[str]:
+    """Load a view and the files that it names; return the code of its callbacks."""
+    page = html.unescape(fetch(f"{address}?view={name}").decode())
+    require(VIEWS[name].question in page, f"{name}: the page lacks its title")
+    links = re.findall(r'<(?:script|link)\b[^>]*?\b(?:src|href)="(?!data:)([^"]+)"', page)
+    require(links, f"{name}: the page loads no scripts")
+    for url in {urljoin(address, link) for link in links}:
+        require(url.startswith(address), f"{name}: {url} is on an outside host")
+        require(fetch(url), f"{name}: {url} is empty")
+
+    with pull_session(url=address, arguments={"view": name}) as session:
+        models = list(session.document.models)
+    styles = [sheet for model in models if isinstance(model, Div) for sheet in model.stylesheets]
+    require((ASSETS / "navigation.css").read_text("utf-8") in styles, f"{name}: the navigation has no style")
+    plots = sum(isinstance(model, Plot) for model in models)
+    require(plots, f"{name}: the page has no plot")
+    print(f"{name}: {plots} plots, {len(links)} scripts and styles")
+    return {model.code for model in models if isinstance(model, CustomJS)}
+
+
+def main() -> None:
+    check_files()
+    command = [Path(sysconfig.get_path("scripts")) / "infotiles", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        watchdog = threading.Timer(PATIENCE_SECONDS, server.kill)
+        watchdog.start()
+        try:
+            announced = re.search(r"http://\S+", server.stdout.readline())
+            require(announced, "the explorer did not start")
+            callbacks = set().union(*(check_view(announced[0], name) for name in VIEWS))
+        finally:
+            watchdog.cancel()
+            server.kill()
+    for script in SCRIPTS.glob("*.js"):
+        code = script.read_text("utf-8")
+        require(any(code in callback for callback in callbacks), f"no view serves {script.name}")
+
+
+if __name__ == "__main__":
+    main()
