@@ -57,12 +57,33 @@ def test_frames_are_cut_and_labelled_at_their_centres(tmp_path):
         {"text": "#\n0 0.25 a\n0.25 0.5 b\n0.5 1 a"},
         {"text": "0 2500000 a -12.5\n2500000 5000000 b -3.0\n5000000 10000000 a -1.25\n"},
         {"text": "0 4000 a\n4000 8000 b\n8000 16000 a\n"},
+        {"text": "0 250 a\n250 500 b\n500 1000 a\n"},
+        {"text": "0 2500000 a -12\n2500000 5000000 b -3.1e+02 word\n5000000 10000000 a 4\n"},
+        {"text": "#\n0.25 125 a ; stress 1\n0.5 125 b\n1.0 125 a ;\n"},
+        {"text": "Take 3\n\nstart end label\n0 0.25 a\n0.25 0.5 b\n0.5 1 a"},
+        {"text": "0 0.25 a\n#\n0.25 0.5 b\n# checked\n0.5 1 a\n#"},
+        {"text": "start,end,label\n0,0.25,a\n,,\n0.25, 0.5, b\n0.5,1,a,"},
+        {"text": "0;0,25;a\n0,25;0,5;b\n0,5;1;a"},
+        {"text": '"0"\t"0.25"\t"a"\n"0.25"\t"0.5"\t"b"\n"0.5"\t"1"\t"a"'},
     ],
 )
 def test_other_spellings_give_the_same_labels(arguments, tmp_path):
     record(tmp_path, **arguments)
     (tmp_path / "._one.wav").write_bytes(b"resource fork")
     np.testing.assert_array_equal(it.read_signals(tmp_path).labels, expected_labels())
+
+
+@pytest.mark.parametrize(
+    "label", ["Gië Lîdô-Vuçrîbâ", "ｐａｕ", "bird 👨‍💻 ✅", "ʃ", "load 1.5", '"a', "a, b"]
+)
+def test_a_label_is_kept_as_written(label, tmp_path):
+    record(tmp_path, text=f"0.000\t0.500\t{label}\n0.500\t1.000\tpau\n")
+    assert set(it.read_signals(tmp_path).labels) == {label, "pau"}
+
+
+def test_one_span_after_a_comment_mark_is_not_festvox(tmp_path):
+    record(tmp_path, text="#\n0 1 a")
+    assert it.read_signals(tmp_path).labels.tolist() == ["a"] * 94
 
 
 def test_stereo_keeps_its_channels(tmp_path):
@@ -96,6 +117,10 @@ def test_a_truncated_file_is_named(name, share, tmp_path):
         ({"text": "#\n0.5 125 a\nsoon 125 b"}, "bad.lab, line 3"),
         ({"text": "#\n0.5 125 a\n0.2 125 b"}, "line 3: the times overlap or go backwards"),
         ({"text": "#\n9 125 a"}, "runs to 9 s"),
+        ({"text": "n/a 0.5 a\n0.5 1 b"}, "bad.lab, line 1"),
+        ({"text": "#DIV/0! 0.5 a\n0.5 1 b"}, "bad.lab, line 1"),
+        ({"text": "0 2 a\n2 5 b"}, "unit of its times is unclear"),
+        ({"text": "0 1 " + "a b " * 3000}, "line 1: longer than 10,000"),
         ({"text": ""}, "bad.lab holds no labels"),
     ],
 )

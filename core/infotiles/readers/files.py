@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from .._errors import InputError
 
@@ -19,9 +19,13 @@ def visible_files(folder: Path) -> list[Path]:
 
 def read_text(file: Path) -> str:
     try:
-        decoded = charset_normalizer.from_path(file).best()
+        content = file.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {file.name}: {error.strerror}") from error
-    if decoded is None:
+    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    if encoding is None:
         raise InputError(f"{file.name} is not a text file")
-    return str(decoded)
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file.name} is not valid {encoding} text; save it as UTF-8") from error
