@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as pmui
-from bokeh.models import CustomJS, Div
+from bokeh.models import ColumnDataSource, CustomJS, Div
+from panel.util import edit_readonly
 
 import infotiles as it
 
@@ -38,9 +39,11 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
     view = VIEWS[name](served or {})
     view.open(query, problems)
 
-    links = Div(stylesheets=[(ASSETS / "navigation.css").read_text("utf-8")])
     # Replacing the address, where Panel would push it, keeps a dragged slider out of the history.
-    links.js_on_change("tags", CustomJS(code="history.replaceState(null, '', cb_obj.tags[0])"))
+    # A model that is never drawn carries it, because a change to any other lays the page out again.
+    address = ColumnDataSource()
+    address.js_on_change("tags", CustomJS(code="history.replaceState(null, '', cb_obj.tags[0])"))
+    links = Div(tags=[address], stylesheets=[(ASSETS / "navigation.css").read_text("utf-8")])
     page = pmui.Page(
         title="infotiles",
         meta_title=f"{view.question} · infotiles",
@@ -57,16 +60,26 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
         theme_config=THEME,
         sx=PAGE_STYLE,
     )
+    # Unlink it from the server's own flag, or each event of each visitor would update every open page.
+    with edit_readonly(page):
+        page.busy = False
 
     def write_address(*_: Any) -> None:
         theme = {"theme": "dark"} if page.dark_theme else {}
-        links.tags = ["?" + urlencode({"view": name, **view.settings.as_query(), **theme}, safe=",")]
+        address.tags = ["?" + urlencode({"view": name, **view.settings.as_query(), **theme}, safe=",")]
         links.text = "<nav>{}</nav>".format("".join(_link(other, theme, other == name) for other in VIEWS))
 
     write_address()
     view.settings.param.watch(write_address, view.settings.names())
     page.param.watch(write_address, "dark_theme")
+    pn.state.onload(_send_without_delay)
     return page
+
+
+def _send_without_delay() -> None:
+    """Bokeh sends each array as a frame of its own, and Nagle's algorithm would hold the last for 40 ms."""
+    for connection in pn.state.curdoc.session_context.session._subscribed_connections:
+        connection._socket.set_nodelay(True)
 
 
 def _link(name: str, theme: dict[str, str], is_current: bool) -> str:

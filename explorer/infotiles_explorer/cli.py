@@ -36,7 +36,7 @@ def command(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    warnings.formatwarning = lambda message, *_: f"infotiles: warning: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_: f"infotiles: warning: {message}\n"
     try:
         command.main(arguments, "infotiles", standalone_mode=False)
     except (it.InputError, click.ClickException) as error:

@@ -45,6 +45,8 @@ def control(settings: Settings, name: str, on_input: Callable[[str, Any], None])
         widget = kind(start=low, end=high, step=parameter.step or 1, size="small", **common)
     else:
         widget = pmui.TextInput(size="small", max_length=MAX_TEXT, **common)
+    # Panel's pause of 50 ms spares slow callbacks; here a newer request cancels the older anyway.
+    widget._debounce = 10
     widget.param.watch(lambda event: on_input(name, event.new), "value")
     settings.param.watch(lambda event: widget.param.update(value=event.new), name)
     return widget

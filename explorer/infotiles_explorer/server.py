@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import gc
 import socket
 from collections.abc import Mapping, Sequence
 
@@ -36,6 +37,8 @@ def serve(
         start=False,
         verbose=False,
     )
+    # Panel collects garbage whenever a visitor leaves, and need not walk the libraries each time.
+    gc.freeze()
     server.start()
     print(f"The explorer is at http://{host}:{port}/  (Ctrl+C stops it)", flush=True)
     if open_browser:

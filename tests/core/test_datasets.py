@@ -37,13 +37,10 @@ def test_the_mixture_divergence_is_approached(swap):
 
 
 def test_a_planted_band_has_its_amplitude_and_the_rest_does_not():
-    signals = datasets.planted_bands([(1000, 1500)], amplitude=2)
-    planted, plain = (
-        (abs(np.fft.rfft(signals.frames[chosen])) ** 2).mean(axis=0)
-        for chosen in (signals.labels != "plain", signals.labels == "plain")
-    )
-    hertz = np.fft.rfftfreq(512, 1 / signals.sample_rate)
-    np.testing.assert_allclose(planted / plain, np.where((hertz >= 1000) & (hertz < 1500), 4, 1), rtol=0.15)
+    signals = it.datasets.planted_bands([(1000, 1500)], amplitude=2, wavelet="sym8")
+    leaves = it.packet_energies(signals.frames, "sym8", depth=3)[:, 7:]
+    planted, plain = (leaves[signals.labels == name].mean(axis=0) for name in ("1000–1500 Hz", "plain"))
+    np.testing.assert_allclose(planted / plain, [1, 1, 4, 1, 1, 1, 1, 1], rtol=0.03)
 
 
 def test_noise_gains_nothing_and_textures_do():

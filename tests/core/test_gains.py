@@ -43,11 +43,12 @@ def test_silence_gains_nothing(criterion):
     np.testing.assert_allclose(gains, 0, atol=1e-12)
 
 
-@pytest.mark.parametrize("band", [(1, 0), (2, 3), (3, 2), (3, 7), (4, 4), (4, 5), (4, 11)])
-def test_a_planted_band_is_isolated_by_the_smallest_tree_that_can(band):
-    signals = it.datasets.planted_bands(it.band_edges([band], 8000), amplitude=1.5)
-    path = it.pruning_path(it.split_gains(it.packet_energies(signals.frames), signals.labels))
-    assert band in path.of_size(band[0] + 1)
+@pytest.mark.parametrize("level", [1, 2, 3, 4])
+def test_a_planted_band_is_isolated_by_the_smallest_tree_that_can(level):
+    for band in [(level, position) for position in range(2**level)]:
+        signals = it.datasets.planted_bands(it.band_edges([band], 8000), amplitude=1.5, per_class=1000)
+        path = it.pruning_path(it.split_gains(it.packet_energies(signals.frames), signals.labels))
+        assert band in path.of_size(level + 1)
 
 
 @pytest.mark.parametrize("speaker", ["slt", "bdl"])

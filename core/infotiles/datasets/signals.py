@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pywt
 from scipy.fft import irfft, rfftfreq
 
 from .._checks import Seed, generator, number_between, real_array, whole_number
 from .._errors import InputError
 from .._signals import Signals
+from ..packets.energies import orthogonal_filters
 
 RATE = 8000
 LENGTH = 512
+PLANTED_LEVEL = 7
 # Mean F1, F2 and F3 of men's vowels in Hz (Peterson and Barney, 1952), each under a word that has it.
 FORMANTS = {
     "heed": (270, 2290, 3010),
@@ -46,8 +49,11 @@ def planted_bands(
     amplitude: float = 1.5,
     per_class: int = 2000,
     rng: Seed = 0,
+    wavelet: str = "db4",
 ) -> Signals:
     """White noise at 8 kHz, and for each (low, high) in Hz a class with that band at `amplitude` times.
+
+    Bands are made of `wavelet`'s own packets, so an analysis with it sees no leak into their neighbours.
 
     >>> sorted(set(planted_bands([(500, 750)], per_class=10).labels.tolist()))
     ['500–750 Hz', 'plain']
@@ -56,18 +62,25 @@ def planted_bands(
     if edges.ndim != 2 or edges.shape[1] != 2 or not len(edges):
         raise InputError("bands must be a list of (low, high) in Hz")
     number_between("amplitude", amplitude, 0)
-    hertz = rfftfreq(LENGTH, 1 / RATE)
+    orthogonal_filters(wavelet)
+    width = RATE / 2 ** (PLANTED_LEVEL + 1)
+    hertz = np.arange(width / 2, RATE / 2, width)
     shapes = {"plain": np.ones(len(hertz))}
     for low, high in edges:
         inside = (low <= hertz) & (hertz < high)
         if not (low >= 0 and high <= RATE / 2 and inside.any()):
             raise InputError(
-                f"the band {low:g}–{high:g} Hz must lie within 0–{RATE // 2} Hz and be {hertz[1]:g} Hz wide or more"
+                f"the band {low:g}–{high:g} Hz must lie within 0–{RATE // 2} Hz "
+                f"and be {width:g} Hz wide or more"
             )
         shapes[f"{low:g}–{high:g} Hz"] = np.where(inside, amplitude, 1.0)
     white = generator(rng).standard_normal((len(shapes), whole_number("per_class", per_class, 2), LENGTH))
-    frames = irfft(np.fft.rfft(white) * np.array(list(shapes.values()))[:, np.newaxis])
-    return _independent(frames.reshape(-1, LENGTH), np.repeat(list(shapes), per_class))
+    tree = pywt.WaveletPacket(white, wavelet.lower(), "periodization", PLANTED_LEVEL)
+    for packet, by_class in zip(
+        tree.get_level(PLANTED_LEVEL, "freq"), np.transpose(list(shapes.values())), strict=True
+    ):
+        packet.data = packet.data * by_class[:, np.newaxis, np.newaxis]
+    return _independent(tree.reconstruct().reshape(-1, LENGTH), np.repeat(list(shapes), per_class))
 
 
 def noise(classes: int = 3, per_class: int = 1500, rng: Seed = 0) -> Signals:

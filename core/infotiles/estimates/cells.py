@@ -68,7 +68,7 @@ def partition_of(tree: CutTree, axes: tuple[str, ...], counts: np.ndarray, terms
 
 def uncut_axes(tree: CutTree, points: np.ndarray, names: Sequence[str]) -> tuple[str, ...]:
     cuts = np.bincount(tree.cut_axes, minlength=tree.dims)
-    uncut = [names[axis] for axis in np.flatnonzero(cuts == 0) if np.ptp(points[axis]) > 0]
+    uncut = [name for axis, name in enumerate(names) if cuts[axis] == 0 and np.ptp(points[axis]) > 0]
     if not uncut:
         return ()
     return (f"{listed(uncut)} never cut, so the estimate cannot see it; use more rows or smaller cells",)

@@ -47,9 +47,8 @@ def packet_energies(
     filters, reach = kernel_filters(*orthogonal_filters(wavelet))
     weights = _window_weights(window, length)
     if length % 2**levels:
-        warn(
-            f"frames of {length} samples were zero-padded to {length + -length % 2**levels} for depth {levels}"
-        )
+        padded = length + -length % 2**levels
+        warn(f"frames of {length} samples were zero-padded to {padded} for depth {levels}")
     energies = np.empty((*rows.shape[:-1], 2 ** (levels + 1) - 1))
 
     def fill(part: slice) -> None:

@@ -4,21 +4,22 @@ import math
 
 import numpy as np
 from bokeh.core.property.vectorization import field
-from bokeh.layouts import column
-from bokeh.models import ColumnDataSource, FixedTicker, HoverTool, Legend, LegendItem, Range1d
+from bokeh.layouts import column, row
+from bokeh.models import ColumnDataSource, HoverTool, Legend, LegendItem, Range1d
 from bokeh.palettes import Cividis256
 from bokeh.transform import linear_cmap
 
 import infotiles as it
 from infotiles.packets.nodes import column_of, nodes_to
 
+from .colour_bar import WIDTH, ColourBar
 from .player import Player
 from .style import BLUE, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
 
 MOST_CLASSES_IN_LEGEND = 8
 COST_NAMES = {"linear": "Φ = k", "sqrt": "Φ = √k", "log": "Φ = ln k", "quadratic": "Φ = k²"}
 # The plots over frequency have equal borders, so that a band is at one place in all of them.
-ALIGNED = {"min_border_left": 62, "min_border_right": 100}
+ALIGNED = {"min_border_left": 62, "min_border_right": WIDTH + 8}
 
 
 def frequency_unit(sample_rate: float | None) -> str:
@@ -34,7 +35,7 @@ class BankFigure:
         )
         self.count = Player("k", "Number of bands k")
         self.count.layout.visible = False
-        self._caption, self._floor_caption = plain_text("caption"), plain_text("floor caption")
+        self._caption, self._floor_caption = plain_text("caption", min_height=21), plain_text("floor caption")
         self._frequencies = Range1d(0, 1)
         self._trees = ColumnDataSource(
             {"leaves": [], "score": [], "cost": [], "selected_from": [], "k": []}, name="trees"
@@ -77,7 +78,9 @@ class BankFigure:
             self.count.layout,
             sizing_mode="stretch_width",
         )
-        self.by_frequency = column(self.tree, self.heat_map, self._spectra, sizing_mode="stretch_both")
+        self._colour_bar = ColourBar(self._shading)
+        gains = row(self.heat_map, self._colour_bar.plot, sizing_mode="stretch_both")
+        self.by_frequency = column(self.tree, gains, self._spectra, sizing_mode="stretch_both")
 
     def show(
         self, analysis: it.BandAnalysis, path: it.PruningPath, lam: float, k: int, by_size: bool
@@ -94,7 +97,7 @@ class BankFigure:
         selected_from[path.sizes - 1] = path.lambdas
         self._trees.tags = [{"top": top, "unit": unit, "bySize": by_size}]
         self._trees.data = {
-            "leaves": [[column_of(leaf) for leaf in path.of_size(size)] for size in sizes],
+            "leaves": [[column_of(leaf) for leaf in path.of_size(size)] for size in sizes.tolist()],
             "score": path.scores,
             "cost": path.costs,
             "selected_from": selected_from,
@@ -102,6 +105,8 @@ class BankFigure:
         }
         self._hull.data = {"cost": path.costs[path.sizes - 1], "score": path.scores[path.sizes - 1]}
         self.curve.xaxis.axis_label = f"Size of a tree of k bands, {COST_NAMES[path.penalty]}"
+        room = 0.04 * np.ptp(path.costs)
+        self.curve.x_range.update(start=path.costs[0] - room, end=path.costs[-1] + room)
         margin = 0.08 * np.ptp(path.scores) or 1
         self.curve.y_range.update(start=path.scores.min() - margin, end=path.scores.max() + margin)
 
@@ -139,6 +144,7 @@ class BankFigure:
         heat = plot(
             "heat map", x_range=self._frequencies, y_range=Range1d(1, -0.5), y_axis_label="Level", **ALIGNED
         )
+        heat.min_border_right -= WIDTH
         heat.title = "What splitting each band gains; click one to inspect it"
         self._shading = linear_cmap("gain", Cividis256, 0, 1)
         rows = {"y": "level", "left": "low", "right": "high", "height": 1}
@@ -148,8 +154,6 @@ class BankFigure:
         heat.hbar(**rows, source=self._inspected, fill_color=None, line_color=VERMILION, line_width=3)
         self._gain_hover = HoverTool(renderers=[tiles])
         heat.add_tools(self._gain_hover)
-        self._colour_bar = tiles.construct_color_bar(width=12, padding=2, title="Gain (nats)")
-        heat.add_layout(self._colour_bar, "right")
         heat.xaxis.visible = heat.grid.visible = False
         heat.yaxis.ticker = list(range(0, 13, 2))
         self.heat_map = heat
@@ -167,14 +171,13 @@ class BankFigure:
         # Room above the floor keeps pure noise dark, instead of stretching it over all the colours.
         brightest = max(gains.max(), min(4 * floor, floor + 0.1), 1e-3)
         self._shading.transform.high = brightest
-        ticks = {tick: f"{tick:.2g}" for tick in (0.0, brightest) if abs(tick - floor) > 0.16 * brightest}
-        ticks[max(floor, 0.0)] = "◀ noise"
-        self._colour_bar.update(ticker=FixedTicker(ticks=sorted(ticks)), major_label_overrides=ticks)
+        self._colour_bar.show(brightest, floor)
         above = int((gains > floor).sum())
         self._floor_caption.text = " ".join(
             [
-                f"{above} of {len(gains)} splits gain more than the noise floor, {floor:.2g} nats: the most that "
-                f"shuffled labels gained. {analysis.counts.sum():,} frames in {len(analysis.classes)} classes.",
+                f"{above} of {len(gains)} splits gain more than the noise floor, {floor:.2g} nats: "
+                "the most that shuffled labels gained.",
+                f"{analysis.counts.sum():,} frames in {len(analysis.classes)} classes.",
                 *(f"Note: {note}." for note in analysis.notes),
             ]
         )
@@ -182,7 +185,12 @@ class BankFigure:
     def _add_spectra(self, bands: ColumnDataSource) -> None:
         self._classes = ColumnDataSource({"xs": [], "ys": [], "colour": [], "label": []}, name="spectra")
         spectra = plot(
-            "spectra plot", x_range=self._frequencies, y_axis_label="Energy (dB)", min_height=200, **ALIGNED
+            "spectra plot",
+            x_range=self._frequencies,
+            y_range=Range1d(0, 1),
+            y_axis_label="Energy (dB)",
+            min_height=200,
+            **ALIGNED,
         )
         spectra.title = "The chosen bands, over each class's mean spectrum"
         spectra.vstrip(
@@ -197,7 +205,6 @@ class BankFigure:
             hover_line_width=4,
             hover_color="colour",
         )
-        spectra.y_range.renderers = [self._lines]
         spectra.add_tools(
             HoverTool(renderers=[self._lines], tooltips=[("Class", "@label")], line_policy="interp")
         )
@@ -223,13 +230,21 @@ class BankFigure:
         }
         few = classes <= MOST_CLASSES_IN_LEGEND
         self._spectra.legend.visible = few
-        self._spectra.y_range.range_padding = 0.45 if few else 0.1
+        quietest, loudest = analysis.spectra.min(), analysis.spectra.max()
+        span = max(loudest - quietest, 1)
+        self._spectra.y_range.update(
+            start=quietest - 0.05 * span, end=loudest + (0.3 if few else 0.05) * span
+        )
         self._lines.glyph.update(line_width=2 if few else 1, line_alpha=1 if few else 0.6)
 
     def _add_curve(self, marker: ColumnDataSource, tangent: ColumnDataSource) -> None:
         self._hull = ColumnDataSource({"cost": [], "score": []}, name="hull")
         self.curve = plot(
-            "curve", y_range=Range1d(0, 1), y_axis_label="Score (sum of gains, nats)", min_height=200
+            "curve",
+            x_range=Range1d(0, 1),
+            y_range=Range1d(0, 1),
+            y_axis_label="Score (sum of gains, nats)",
+            min_height=200,
         )
         self.curve.title = "Score against size"
         dots = self.curve.scatter(

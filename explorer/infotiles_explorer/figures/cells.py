@@ -92,6 +92,7 @@ class CellsFigure:
         partitions = [estimate.partition for estimate in picture.estimates if estimate.partition]
         # A few extreme cells would leave all the others pale.
         strongest = max(np.quantile(np.abs(np.concatenate([p.terms for p in partitions])), 0.98), 1e-6)
+        strongest = 2 ** (np.ceil(2 * np.log2(strongest)) / 2)  # In steps, so the scale holds still.
         self._shading.update(low=-strongest, high=strongest)
         last = max(partition.construction.last_step for partition in partitions)
         stops = np.unique(np.geomspace(1, last + 1, min(MOST_STOPS, last + 1)).round()) - 1

@@ -8,10 +8,16 @@ import numpy as np
 import infotiles as it
 from infotiles.packets.nodes import column_of
 
-from .bank import frequency_unit
 from .style import colours
 
-FILLING = {"responsive": True, "min_height": 190, "toolbar": None, "default_tools": [], "show_grid": True}
+MOST_LABELS = 12
+FILLING: dict[str, Any] = {
+    "responsive": True,
+    "min_height": 190,
+    "toolbar": None,
+    "default_tools": [],
+    "show_grid": True,
+}
 
 
 def _holoviews() -> Any:
@@ -28,11 +34,8 @@ def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> Any:
     level, position = node
     children = [(level + 1, 2 * position), (level + 1, 2 * position + 1)]
     lower, upper = (analysis.quartiles[:, :, column_of(child)].T for child in children)
-    unit = "Hz" if analysis.sample_rate else frequency_unit(None).replace(" per ", "/")
-    x_label, y_label = (
-        f"Energy in {low:.4g}–{high:.4g} {unit} (dB)"
-        for low, high in it.band_edges(children, analysis.sample_rate)
-    )
+    band = "Energy in {:.4g}–{:.4g} Hz (dB)" if analysis.sample_rate else "{:.3g}–{:.3g} cycles/sample (dB)"
+    x_label, y_label = (band.format(low, high) for low, high in it.band_edges(children, analysis.sample_rate))
     names, palette = [str(name) for name in analysis.classes], colours(len(analysis.classes))
     spreads = [
         hv.Segments((*ends, palette), vdims="colour").opts(
@@ -43,14 +46,26 @@ def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> Any:
     medians = hv.Points((lower[1], upper[1], palette, names), ["lower", "upper"], ["colour", "class"]).opts(
         color="colour", size=6, hover_tooltips=["class", "lower", "upper"]
     )
-    labels = hv.Labels((lower[1], upper[1], names, palette), vdims=["class", "colour"]).opts(
+    named = _spread_out(np.column_stack([lower[1], upper[1]]))
+    tags = [(lower[1, row], upper[1, row], names[row], palette[row]) for row in named]
+    labels = hv.Labels(tags, vdims=["class", "colour"]).opts(
         text_color="colour", text_font_size="12px", text_align="left", text_baseline="bottom"
     )
     title = f"Class medians and quartiles; gain {analysis.gains[column_of(node)]:.3f}"
     chart = hv.Overlay([*spreads, medians, labels]).opts(
-        xlabel=x_label, ylabel=y_label, title=title, padding=0.12, **FILLING
+        xlabel=x_label, ylabel=y_label, title=title, padding=((0.1, 0.3), 0.12), **FILLING
     )
     return _rendered(chart, "node detail")
+
+
+def _spread_out(points: np.ndarray) -> list[int]:
+    """The points that get a name: each as far as can be from those before it. Hovering names the rest."""
+    scaled = points / np.maximum(np.ptp(points, axis=0), 1e-9)
+    chosen = [int(scaled.sum(axis=1).argmax())]
+    while len(chosen) < min(len(points), MOST_LABELS):
+        gaps = np.linalg.norm(scaled[:, np.newaxis] - scaled[chosen], axis=2).min(axis=1)
+        chosen.append(int(gaps.argmax()))
+    return chosen
 
 
 def error_chart(study: it.Trajectories, measure: str, palette: Sequence[str]) -> Any:
@@ -70,10 +85,10 @@ def error_chart(study: it.Trajectories, measure: str, palette: Sequence[str]) ->
         show_legend=False,
         **FILLING,
     )
-    return _rendered(chart, measure)
+    return _rendered(chart, f"{measure} chart")
 
 
 def _rendered(chart: Any, name: str) -> Any:
     rendered = _holoviews().render(chart, backend="bokeh")
-    rendered.update(name=name, sizing_mode="stretch_both")
+    rendered.update(name=name, sizing_mode="stretch_both", output_backend="canvas")
     return rendered

@@ -17,8 +17,12 @@ class Plane:
         ].T
         reach = np.where(upper > lower, MOST_QUARTILE_RANGES * (upper - lower), np.inf)
         low, high = np.maximum(least, lower - reach), np.minimum(most, upper + reach)
-        margin = np.where(high > low, 0.02 * (high - low), 0.5)
-        self.low, self.high = (np.zeros(2), np.ones(2)) if by_rank else (low - margin, high + margin)
+        # Round limits hold still while a slider moves, which is easier to watch and quicker to paint.
+        step = 2 ** np.floor(np.log2(np.where(high > low, high - low, 4) / 8))
+        low, high = np.floor(low / step - 1e-3) * step, np.ceil(high / step + 1e-3) * step
+        self.low: np.ndarray
+        self.high: np.ndarray
+        self.low, self.high = (np.zeros(2), np.ones(2)) if by_rank else (low, high)
 
     def place(self, points: np.ndarray) -> np.ndarray:
         if not self.by_rank:

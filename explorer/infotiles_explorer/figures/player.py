@@ -1,6 +1,6 @@
 """A slider with play, pause, step and reset, all of which run in the browser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from bokeh.layouts import row
 from bokeh.models import Button, CustomJSTickFormatter, Slider
@@ -46,7 +46,7 @@ class Player:
             button.js_on_click(press)
         self.layout = row(*buttons, self.slider, sizing_mode="stretch_width", height=46)
 
-    def offer(self, stops: Sequence[float], position: float, step: float = 1) -> None:
+    def offer(self, stops: Iterable[float], position: float, step: float = 1) -> None:
         """Play and step visit `stops`, which rise."""
         stops = [float(stop) for stop in stops]
         self.placed = position = float(position)

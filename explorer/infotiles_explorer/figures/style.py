@@ -57,7 +57,7 @@ def drawn_in_browser(name: str, *columns: str) -> ColumnDataSource:
 
 def script(name: str, **arguments: Any) -> CustomJS:
     """A callback from the `js` folder."""
-    return CustomJS(code=_code(name), args=arguments, module=True)
+    return CustomJS(code=_code("common") + _code(name), args=arguments, module=True)
 
 
 @cache

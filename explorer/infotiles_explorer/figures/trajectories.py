@@ -117,6 +117,7 @@ def error_table(study: it.Trajectories, published: Mapping[tuple[str, int], tupl
             cells = [f"{n:,}", escape(name), f"{bias[curve, step]:+.4f}", f"{variance[curve, step]:.2e}"]
             if figures := published.get((name, n)):
                 cells += [f"{figures[0]:.4f}", f"{figures[1]:.2e}"]
+            cells += [""] * (len(headers) - len(cells))
             if np.isfinite(variance[curve, step]):
                 rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
     head = "".join(f"<th>{header}</th>" for header in headers)

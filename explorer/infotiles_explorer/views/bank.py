@@ -130,7 +130,7 @@ class BankView(View):
         if data == "own":
             (signals,) = self.served.values()
         elif data == "planted":
-            signals = it.datasets.planted_bands(_bands_in(planted), amplitude, rng=seed)
+            signals = it.datasets.planted_bands(_bands_in(planted), amplitude, rng=seed, wavelet=wavelet)
         elif data == "textures":
             signals = it.datasets.textures()
         else:

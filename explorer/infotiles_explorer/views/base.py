@@ -58,13 +58,15 @@ class View:
             name: control(self.settings, name, self.change) for name in (*self.in_sight, *self.under_more)
         }
         self._hide_unused()
-        more = pmui.Details(
-            *(self._controls[name] for name in self.under_more),
-            title="More",
+        rest = pn.Column(*(self._controls[name] for name in self.under_more), sizing_mode="stretch_width")
+        more = pmui.Accordion(
+            ("More", rest),
+            title_variant="body1",
+            disable_gutters=True,
+            elevation=0,
             sizing_mode="stretch_width",
             margin=(6, 0),
-            elevation=0,
-            outlined=False,
+            sx={"& .MuiAccordionDetails-root": {"padding": 0}},
         )
         self.sidebar = pn.Column(
             *(self._controls[name] for name in self.in_sight),

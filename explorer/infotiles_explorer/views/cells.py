@@ -67,8 +67,8 @@ class CellsView(View):
             estimate, methods = it.mutual_information, (chosen.left, chosen.right)
             samples = [np.column_stack([first, second])]
             caption = (
-                f"{chosen.n:,} points; Gessaman's and TSVQ's cells hold {size}. Orange cells hold more points than "
-                "they would if x and y were independent, and raise the estimate; blue ones hold fewer."
+                f"{chosen.n:,} points; Gessaman's and TSVQ's cells hold {size}. Orange cells hold more "
+                "points than they would if x and y were independent, and raise the estimate; blue ones fewer."
             )
         estimates = [
             estimate(first, second, **method_arguments(m, chosen.tau, chosen.scale)) for m in methods
@@ -78,4 +78,5 @@ class CellsView(View):
         yield picture, caption + consistency_note(chosen.tau) + "".join(notes)
 
     def draw(self, result: Any) -> None:
-        self._figure.show(*result, axes=("x", "y"), cuts=self.settings.cuts)
+        picture, caption = result
+        self._figure.show(picture, caption, axes=("x", "y"), cuts=self.settings.cuts)

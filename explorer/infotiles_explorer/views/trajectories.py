@@ -103,7 +103,7 @@ class TrajectoriesView(View):
         if METHOD_NAMES["kernel"] in curves and chosen.n > LARGEST_KERNEL_SAMPLE:
             remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."
         quantity = "Divergence" if chosen.mode == "divergence" else "Mutual information"
-        sizes = np.unique(np.geomspace(thesis.SIZES[0], chosen.n, SIZES_PER_CURVE).round().astype(int))
+        sizes = sorted({round(size) for size in np.geomspace(thesis.SIZES[0], chosen.n, SIZES_PER_CURVE)})
         for study in _paced(unfold(sizes)):
             yield partial(self._show_first_draw, study, palette, quantity, remark)
         if not chosen.repeat:

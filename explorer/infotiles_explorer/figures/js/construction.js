@@ -9,5 +9,5 @@ export default ({boxes, cells, slider, heading}) => {
     Object.keys(cells.data).map((key) => [key, rows.map((row) => boxes.data[key][row])]))
   const estimate = Math.max(0, rows.reduce((sum, row) => sum + term[row], 0))
   const beside = truth === null ? "" : ` (true value ${truth.toFixed(3)})`
-  heading.text = `${method}: ${estimate.toFixed(3)} nats${beside}, ${rows.length} cell${rows.length > 1 ? "s" : ""}`
+  write(heading, `${method}: ${estimate.toFixed(3)} nats${beside}, ${rows.length} cell${rows.length > 1 ? "s" : ""}`)
 }

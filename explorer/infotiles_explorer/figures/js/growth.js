@@ -13,6 +13,6 @@ export default ({curves, drawn, heads, slider, caption}) => {
 
   const n = Math.max(0, ...x.filter(Number.isFinite))
   const readings = label.flatMap((name, curve) => (x[curve] === n ? [`${name} ${y[curve].toFixed(3)}`] : []))
-  caption.text = `The true value is ${truth.toFixed(3)} nats. `
-    + `From the first ${n.toLocaleString("en")} points of one sample: ${readings.join(", ")}.${remark}`
+  write(caption, `The true value is ${truth.toFixed(3)} nats. `
+    + `From the first ${n.toLocaleString("en")} points of one sample: ${readings.join(", ")}.${remark}`)
 }

@@ -61,9 +61,9 @@ export default ({trees, lam, count, branches, bands, marker, tangent, caption}) 
   const finest = chosen.reduce((best, b) => (b.level > best.level ? b : best))
   const edges = [finest.low, finest.high].map((edge) => Number(edge.toPrecision(4))).join("–")
   const skipped = Number.isNaN(selectedFrom[row]) ? " No λ selects this size: it lies under the hull." : ""
-  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}. They are finest from ${edges} ${unit}`
+  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}. The first of the narrowest is ${edges} ${unit}`
   const size = row === 0 ? "the whole spectrum as one band" : `${row + 1} bands`
-  caption.text = bySize
+  write(caption, bySize
     ? `The best tree of this size has ${size}${detail}.${skipped}`
-    : `At λ = ${short(lambda)}, the splits that pay for their penalty leave ${size}${detail}.`
+    : `At λ = ${short(lambda)}, the splits that pay for their penalty leave ${size}${detail}.`)
 }

@@ -1,0 +1,106 @@
+import psutil
+import pytest
+
+import driving
+import infotiles as it
+
+
+@pytest.fixture(scope="module")
+def vowels():
+    return it.analyse_bands(it.datasets.vowels())
+
+
+def upper_edges(tree, rate=8000):
+    return it.band_edges(tree, rate)[:, 1]
+
+
+def test_lambda_prunes_while_the_server_is_frozen(visit, server, vowels):
+    path = it.pruning_path(vowels.gains)
+    page = visit("view=bank")
+    page.shows("gains", "gain", vowels.gains)
+    page.shows("noise floor", "gain", [vowels.noise_floor])
+    page.until(lambda: page.read("node detail", "true"))
+    process, sizes = psutil.Process(server.process.pid), []
+    process.suspend()
+    try:
+        for share in (0.2, 0.6, 0.9):
+            page.drag(share)
+            lam = 10 ** page.read("lam", "model.value")
+            tree = path.at(lam)
+            page.shows("bands", "high", upper_edges(tree))
+            page.shows("marker", "score", [path.scores[len(tree) - 1]])
+            (left, right), (low, high) = page.column("tangent", "cost"), page.column("tangent", "score")
+            assert (high - low) / (right - left) == pytest.approx(lam)
+            sizes.append(len(tree))
+            page.until(lambda: page.column("branches", "alpha").count(1) == 2 * sizes[-1] - 2)
+    finally:
+        process.resume()
+    assert sizes[0] > sizes[1] > sizes[2]
+    page.until(lambda: float(page.query().get("lam", 0)) == pytest.approx(lam, rel=1e-4))
+    visit(page.page.url.partition("?")[2]).shows("bands", "high", upper_edges(tree))
+
+
+def test_the_player_visits_each_tree_of_the_path(visit, vowels):
+    path = it.pruning_path(vowels.gains)
+    page = visit("view=bank")
+    page.until(lambda: page.column("bands", "high"))
+    for button, size in zip(["Reset", "Step", "Step"], path.sizes, strict=False):
+        page.press(button)
+        page.shows("bands", "high", upper_edges(path.of_size(size)))
+    page.press("Play")
+    page.until(lambda: len(page.column("bands", "high")) < path.sizes[3])
+    page.press("Pause")
+    paused = page.column("bands", "high")
+    page.page.wait_for_timeout(800)
+    assert page.column("bands", "high") == paused
+    assert len(paused) > 1
+
+
+def test_the_best_tree_of_k_bands_isolates_a_planted_band(visit):
+    page = visit("view=bank&data=planted&planted=2000-2500&mode=size&k=4")
+    page.shows("bands", "high", [2000, 2500, 3000, 4000])
+    page.press("Step")
+    page.until(lambda: len(page.column("bands", "high")) == 5 and page.query()["k"] == "5")
+    field = page.page.get_by_label("Planted bands (Hz)")
+    field.fill("3000-9000")
+    field.press("Enter")
+    page.says("message", "must lie within 0–4000 Hz")
+    assert len(page.column("bands", "high")) == 5
+
+
+def test_a_node_can_be_hovered_and_inspected(visit, vowels):
+    page = visit("view=bank")
+    page.until(lambda: page.read("node detail", "true"))
+    page.page.wait_for_timeout(500)
+    page.page.mouse.move(*page.place_of("heat map", 2500, 2))
+    page.page.get_by_text(f"{vowels.gains[5]:.4f} nats").wait_for()
+    page.click_at("heat map", 2500, 2)
+    page.shows("inspected", "low", [2000])
+    page.until(lambda: "2000–2500 Hz" in page.read("node detail", "model.below[0].axis_label"))
+    assert page.query()["node"] == "5"
+
+
+def test_each_control_changes_the_gains_and_no_other_visitor_sees_it(visit, vowels):
+    page, other = visit("view=bank"), visit("view=bank")
+    page.choose("Data", "Texture scan lines")
+    page.more()
+    for label, option in [("Wavelet", "sym8"), ("Depth", "4"), ("Window", "hann"), ("Penalty", "sqrt")]:
+        page.choose(label, option)
+    page.choose("Criterion", "cmi-product")
+    page.page.get_by_label("Shuffle the labels").click()
+    expected = it.analyse_bands(it.datasets.textures(), "sym8", 4, "hann", "cmi-product", shuffle=True)
+    page.shows("gains", "gain", expected.gains)
+    page.shows("trees", "cost", it.pruning_path(expected.gains, "sqrt").costs)
+    visit(page.page.url.partition("?")[2]).shows("gains", "gain", expected.gains)
+    other.shows("gains", "gain", vowels.gains)
+    assert other.query() == {"view": "bank"}
+
+
+def test_real_speech_is_served(visit, data, speech):
+    signals = speech("slt")
+    gains = it.split_gains(it.packet_energies(signals.frames), signals.labels)
+    with driving.explorer("--data", data / "speech-phones" / "slt") as own:
+        page = visit("lam=0.2", at=own)
+        page.shows("gains", "gain", gains)
+        page.shows("bands", "high", upper_edges(it.pruning_path(gains).at(0.2), 16000))
+        page.page.close()

@@ -1,0 +1,45 @@
+import numpy as np
+
+import infotiles as it
+
+
+def test_both_panels_follow_the_controls(visit):
+    page = visit("view=cells")
+    x, y = it.datasets.normal(0.8).sample(2000)
+    for side, method in [("left", "gessaman"), ("right", "tsvq")]:
+        estimate = it.mutual_information(x, y, method)
+        page.shows(f"{side} cells", "term", estimate.partition.terms)
+        page.says(f"{side} heading", f"{estimate.value:.3f} nats (true value 0.511)")
+
+    page.page.get_by_role("slider", name="Correlation r").press("PageDown")
+    r = float(page.until(lambda: page.query().get("r")))
+    assert r < 0.8
+    x, y = it.datasets.normal(r).sample(2000)
+    page.shows("right cells", "term", it.mutual_information(x, y, "tsvq").partition.terms)
+
+    page.choose("Distribution", "Checkerboard")
+    page.more()
+    page.choose("Right panel", "Darbellay–Vajda")
+    page.choose("Axes", "Ranks")
+    x, y = it.datasets.checkerboard().sample(2000)
+    partition = it.mutual_information(x, y, "darbellay-vajda").partition
+    page.shows("right cells", "right", np.searchsorted(np.sort(x), partition.high[:, 0], "right") / 2000)
+
+
+def test_the_construction_plays_cut_by_cut(visit):
+    page = visit("view=cells&n=100000&tau=0.7&scale=0.1&seed=3&cuts=9")
+    x, y = it.datasets.normal(0.8).sample(100_000, 3)
+    partition = it.mutual_information(x, y, "tsvq", tau=0.7, scale=0.1).partition
+    page.shows("right cells", "term", partition.after(9).terms)
+    for cuts, button in enumerate(["Reset", "Step", "Step", "Step"]):
+        page.press(button)
+        page.shows("right cells", "term", partition.after(cuts).terms)
+    page.until(lambda: page.query()["cuts"] == "3")
+
+
+def test_divergence_draws_both_samples_under_cells_of_q(visit):
+    page = visit("view=cells&pair=scaled")
+    page.choose("Estimate", "Divergence")
+    p, q = it.datasets.scaled_normals(dims=2).sample(2000)
+    page.shows("left cells", "term", it.kl_divergence(p, q, "gessaman").partition.terms)
+    assert page.read("points of Q", "model.data.image.length") == 1

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import driving
+
+
+def test_a_bad_value_gets_a_message_and_costs_no_other(visit):
+    page = visit("view=cells&n=5000000&r=0.3&tau=<img src=x onerror=alert(1)>")
+    page.says("left heading", "true value 0.047")
+    assert "n must be a whole number from 20 to 100,000" in page.text("message")
+    page.page.get_by_text("not “<img src=x onerror=alert(1)>”").wait_for()
+
+
+def test_navigation_keeps_the_dark_theme(visit):
+    page = visit("view=nowhere&theme=dark")
+    page.says("message", "view must be among")
+    page.page.get_by_role("link", name="Cells").click()
+    page.says("left heading", "Gessaman")
+    assert page.query() == {"view": "cells", "theme": "dark"}
+
+
+def test_a_first_start_says_what_it_is_doing(visit, tmp_path):
+    with driving.explorer(environment={"NUMBA_CACHE_DIR": str(tmp_path)}) as cold:
+        page = visit("", at=cold)
+        page.page.get_by_text("Compiling the numerical kernels").wait_for()
+        assert not page.column("gains", "gain")
+        page.until(lambda: page.column("gains", "gain"))
+        page.page.close()
+
+
+def test_panel_serves_the_checkout(visit):
+    folder, port = Path(__file__).parents[2] / "explorer", driving.free_port()
+    with driving.running("-m", "panel", "serve", folder, "--port", port, "--address", "localhost") as served:
+        page = visit("view=cells", at=served)
+        page.says("right heading", "TSVQ")
+        page.page.close()

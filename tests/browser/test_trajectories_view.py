@@ -1,0 +1,43 @@
+import infotiles as it
+
+
+def test_curves_grow_with_the_player(visit):
+    page = visit("view=trajectories&methods=tsvq,gaussian&n=2000")
+    study = it.trajectories(it.datasets.normal(0.8), ["tsvq", "gaussian"], [11, 2000])
+    page.shows("heads", "y", study.values[0, :, -1])
+    page.press("Reset")
+    page.shows("heads", "y", study.values[0, :, 0])
+    page.press("Step")
+    page.until(lambda: len(page.column("drawn", "xs")[0]) == 2)
+    page.press("Play")
+    page.until(lambda: len(page.column("drawn", "xs")[0]) > 5)
+    page.press("Pause")
+    page.until(lambda: 11 < int(page.query().get("upto", 0)) < 2000)
+
+
+def test_several_taus_for_a_divergence(visit):
+    page = visit("view=trajectories&mode=divergence&n=1000&taus=0.4,0.9")
+    page.choose("Compare", "Several τ")
+    curves = {str(tau): {"method": "tsvq", "tau": tau} for tau in (0.4, 0.9)}
+    page.shows("heads", "y", it.trajectories(it.datasets.shifted_normals(), curves, [1000]).values[0, :, 0])
+    page.shows("truth", "y", [0.5, 0.5])
+
+
+def test_repeating_fills_bands_and_the_table_beside_the_thesis(visit):
+    page = visit("view=trajectories&methods=tsvq&n=564&repeats=50")
+    page.page.get_by_label("Repeat").click()
+    page.until(lambda: page.read("variance chart", "true"))
+    bias = it.trajectories(it.datasets.normal(0.8), ["tsvq"], [564], repeats=50).bias[0, 0]
+    page.says("table", f"<td>{bias:+.4f}</td>")
+    page.says("table", f"<td>{it.thesis_figures('tsvq', 0.8, 564)[0]:.4f}</td>")
+    assert len(page.column("bands", "ys")) == 1
+
+
+def test_long_work_can_be_stopped(visit):
+    page = visit("view=trajectories&n=100000&repeat=true&repeats=1000")
+    page.says("table", "draws")
+    page.press("Stop")
+    page.says("message", "Stopped")
+    stopped_at = page.text("table")
+    page.page.wait_for_timeout(1000)
+    assert page.text("table") == stopped_at

@@ -1,0 +1,138 @@
+"""Starting the explorer, and driving it in Chromium as a visitor would."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+
+CHROMIUM = os.environ.get("INFOTILES_CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE_SECONDS = int(os.environ.get("INFOTILES_TEST_PATIENCE", "150"))
+# A replaced model lingers in the browser for a while, so the newest of a name counts.
+MODEL = "name => [...window.Bokeh?.documents[0]?.all_models ?? []].findLast(model => model.name === name)"
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def running(*arguments, environment=None):
+    """Run Python with `arguments` until it prints its address."""
+    process = subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | (environment or {}),
+    )
+    try:
+        printed = ""
+        while not (address := re.search(r"http://\S+", printed)):
+            line = process.stdout.readline()
+            assert line, f"the server ended: {printed}"
+            printed += line
+        yield SimpleNamespace(url=address[0], process=process)
+    finally:
+        process.kill()
+        process.communicate()
+
+
+def explorer(*arguments, **options):
+    return running("-m", "infotiles_explorer", "--no-browser", "--port", 0, *arguments, **options)
+
+
+class Visit:
+    """One visitor's page. `faults` gathers console errors and requests to other hosts."""
+
+    def __init__(self, browser, url):
+        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.faults = faults = []
+        own = ("", urlsplit(url).netloc)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda sent: urlsplit(sent.url).netloc in own or faults.append(sent.url))
+        page.goto(url)
+
+    def read(self, name, expression):
+        """Evaluate a JavaScript expression of `model`, the Bokeh model of this name."""
+        return self.page.evaluate(
+            f"name => {{ const model = ({MODEL})(name); return model ? {expression} : null }}", name
+        )
+
+    def column(self, name, key):
+        plain = "(v) => ArrayBuffer.isView(v) ? Array.from(v) : v"
+        return self.read(name, f"Array.from(model.data['{key}'], {plain})") or []
+
+    def text(self, name):
+        return self.read(name, "model.visible ? model.text : ''") or ""
+
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (result := condition()):
+            assert not self.faults
+            assert time.monotonic() < deadline, f"waited in vain; the page says {self.text('message')!r}"
+            self.page.wait_for_timeout(50)
+        return result
+
+    def shows(self, name, key, expected):
+        """Wait for a column of drawn data to hold the `expected` numbers."""
+
+        def matches():
+            drawn = np.array(self.column(name, key), float)
+            return drawn.shape == np.shape(expected) and np.allclose(drawn, expected, atol=1e-9)
+
+        self.until(matches)
+
+    def says(self, name, words):
+        self.until(lambda: words in self.text(name))
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).filter(visible=True).click()
+
+    def more(self):
+        self.page.get_by_text("More", exact=True).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=re.compile(f"^{re.escape(label)}")).click()
+        self.page.locator("[role=option], [role=menuitem]").get_by_text(option, exact=True).click()
+
+    def drag(self, share):
+        """Drag the player's handle to this share of its track."""
+        track = self.page.locator(".noUi-base").filter(visible=True).first.bounding_box()
+        self.page.locator(".noUi-handle").filter(visible=True).first.hover()
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=4)
+        self.page.mouse.up()
+
+    def place_of(self, plot, x, y):
+        """Where a plot's data coordinates are on the page."""
+        return self.read(
+            plot,
+            f"""(view => {{
+                const {{left, top}} = view.el.getBoundingClientRect()
+                return [left + view.frame.x_scale.compute({x}), top + view.frame.y_scale.compute({y})]
+            }})(Bokeh.index.find_one(model))""",
+        )
+
+    def click_at(self, plot, x, y):
+        self.page.mouse.click(*self.place_of(plot, x, y))
