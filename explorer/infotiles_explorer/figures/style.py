@@ -21,6 +21,9 @@ METHOD_COLOURS = {
     "product": PURPLE,
     "kernel": SKY,
     "gaussian": OLIVE,
+    "pruned": VERMILION,
+    "knn": "#a9714b",
+    "auto": "#7f6be0",
 }
 METHOD_NAMES = {
     "tsvq": "TSVQ",
@@ -30,6 +33,9 @@ METHOD_NAMES = {
     "product": "Product grid",
     "kernel": "Kernel",
     "gaussian": "Gaussian",
+    "pruned": "Pruned tree",
+    "knn": "Neighbours",
+    "auto": "Auto",
 }
 
 
