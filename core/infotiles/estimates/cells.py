@@ -26,25 +26,26 @@ class JointSpace:
             -1, x.rows
         )
 
-    def terms(self, tree: CutTree) -> np.ndarray:
-        """Each node's term P(A×B) · ln[P(A×B) / (P(A) · P(B))], summed over any labels."""
+    def entries(self, tree: CutTree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each pair of labels that occurs in each node: the node, one row with them, and the count."""
         x, y = self.variables
         if x.labels.any() or y.labels.any():
-            nodes, examples, counts = _label_counts(
-                tree.members, tree.spans, combined([x.labels, y.labels], x.rows)
-            )
-        else:
-            nodes, counts = np.arange(len(tree.spans)), tree.counts
-            examples = np.zeros_like(nodes)
-        low, high = tree.boxes()
-        expected = np.ones(len(nodes))
-        for side, variable in enumerate(self.variables):
-            own = self.sides == side
-            inside = _marginal_counts(
-                variable, low[:, own][nodes], high[:, own][nodes], variable.labels[examples]
-            )
-            expected *= inside / x.rows
-        return np.bincount(nodes, rel_entr(counts / x.rows, expected), len(tree.spans))
+            return _label_counts(tree.members, tree.spans, combined([x.labels, y.labels], x.rows))
+        nodes = np.arange(len(tree.spans))
+        return nodes, np.zeros_like(nodes), tree.counts
+
+    def margin(self, side: int, low: np.ndarray, high: np.ndarray, examples: np.ndarray) -> np.ndarray:
+        """How many rows match each box, and the label of its example, on one side alone."""
+        variable, own = self.variables[side], self.sides == side
+        return _marginal_counts(variable, low[:, own], high[:, own], variable.labels[examples])
+
+    def terms(self, tree: CutTree) -> np.ndarray:
+        """Each node's term P(A×B) · ln[P(A×B) / (P(A) · P(B))], summed over any labels."""
+        nodes, examples, counts = self.entries(tree)
+        low, high = (corners[nodes] for corners in tree.boxes())
+        rows = len(tree.members)
+        of_x, of_y = (self.margin(side, low, high, examples) / rows for side in (0, 1))
+        return np.bincount(nodes, rel_entr(counts / rows, of_x * of_y), len(tree.spans))
 
     def finding(self, tree: CutTree) -> Finding:
         partition = partition_of(tree, self.names, tree.counts, self.terms(tree))

@@ -17,6 +17,8 @@ class Construction:
     terms: np.ndarray
     born: np.ndarray
     ended: np.ndarray
+    lambdas: np.ndarray | None = None
+    """For a pruned tree, the least penalty in nats that selects each step. They fall from the root to 0."""
 
     @property
     def last_step(self) -> int:
@@ -53,7 +55,7 @@ class Partition:
         return self.construction.terms[self._cells]
 
     def after(self, steps: int) -> "Partition":
-        """The cells as they stood after the first `steps` cuts."""
+        """The cells as they stood after the first `steps` cuts, or so far along a pruned tree's path."""
         return replace(self, step=whole_number("steps", steps, 0, self.construction.last_step))
 
     @property
