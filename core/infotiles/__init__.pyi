@@ -5,7 +5,11 @@ from ._pruning import PruningPath as PruningPath
 from ._pruning import pruning_path as pruning_path
 from ._signals import Signals as Signals
 from .estimates.divergence import kl_divergence as kl_divergence
+from .estimates.independence import IndependenceTest as IndependenceTest
+from .estimates.independence import independence_test as independence_test
 from .estimates.information import mutual_information as mutual_information
+from .estimates.pairwise import information_scores as information_scores
+from .estimates.pairwise import pairwise_information as pairwise_information
 from .estimates.result import Estimate as Estimate
 from .packets.analysis import BandAnalysis as BandAnalysis
 from .packets.analysis import analyse_bands as analyse_bands
@@ -16,6 +20,7 @@ from .packets.shuffling import noise_floor as noise_floor
 from .packets.shuffling import shuffle_runs as shuffle_runs
 from .partitions.result import Partition as Partition
 from .readers.signals import read_signals as read_signals
+from .readers.tables import read_table as read_table
 from .studies.thesis import thesis_figures as thesis_figures
 from .studies.trajectories import Trajectories as Trajectories
 from .studies.trajectories import trajectories as trajectories

@@ -17,15 +17,26 @@ def visible_files(folder: Path) -> list[Path]:
     )
 
 
-def read_text(file: Path) -> str:
+def read_bytes(file: Path, most: int = -1) -> bytes:
     try:
-        content = file.read_bytes()
+        with file.open("rb") as stream:
+            return stream.read(most)
     except OSError as error:
-        raise InputError(f"cannot read {file.name}: {error.strerror}") from error
-    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+        raise InputError(f"cannot read {file.name or file}: {error.strerror}") from error
+
+
+def read_text(file: Path) -> str:
+    return decoded(read_bytes(file), file.name)
+
+
+def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = encoding or chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
-        raise InputError(f"{file.name} is not a text file")
+        raise InputError(f"{name} is not a text file")
     try:
         return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file.name} is not valid {encoding} text; save it as UTF-8") from error
+    except LookupError as error:
+        raise InputError(f"there is no encoding {encoding!r}") from error
+    except UnicodeError as error:
+        raise InputError(f"{name} is not valid {encoding} text; save it as UTF-8") from error
