@@ -5,13 +5,15 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from .._checks import one_of
+from .._checks import Seed, one_of
 from .._errors import InputError
 from ..partitions import growth
 from ..partitions.tree import CutTree
+from . import auto, knn
 from .cells import divergence_finding
-from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported
-from .variables import Variable, two_samples
+from .pruned import pruned_divergence
+from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported, seed_for
+from .variables import Discrete, Variable, two_samples
 
 
 def _on_cells(grow: Callable[..., CutTree]) -> Callable[..., Finding]:
@@ -26,24 +28,30 @@ def _on_cells(grow: Callable[..., CutTree]) -> Callable[..., Finding]:
 
 
 METHODS: dict[str, Callable[..., Finding]] = {
+    "auto": auto.divergence,
+    "knn": knn.divergence,
     "spacing": _on_cells(growth.spacing),
     "gessaman": _on_cells(growth.gessaman),
     "tsvq": _on_cells(growth.tsvq),
+    "pruned": pruned_divergence,
 }
 
 
 def kl_divergence(
     p: ArrayLike,
     q: ArrayLike,
-    method: str = "tsvq",
+    method: str = "auto",
     *,
     unit: str = "nats",
     missing: str = "raise",
+    rng: Seed = 0,
+    discrete: Discrete = None,
     **options: Any,
 ) -> Estimate:
-    """Estimate D(P‖Q) from a sample of each, on cells built from Q's sample alone.
+    """Estimate D(P‖Q) from a sample of each. "auto" takes numbers and labels, the others numbers.
 
-    "spacing" (one column only), "gessaman" and "tsvq" take `tau` and `scale`.
+    "knn" takes `k`. "spacing" (one column only), "gessaman" and "tsvq" build cells from Q's sample alone,
+    and take `tau` and `scale`. `rng` and `discrete` are as in `mutual_information`.
 
     >>> kl_divergence(range(100), range(100)).value
     0.0
@@ -51,5 +59,8 @@ def kl_divergence(
     estimator = METHODS[one_of("method", method, METHODS)]
     check_options(method, estimator, options)
     one_of("unit", unit, NATS_PER_UNIT)
-    first, second, notes = two_samples(p, q, missing, discrete=False)
+    if method != "auto" and discrete is None:
+        discrete = False
+    first, second, notes = two_samples(p, q, missing, discrete)
+    options |= seed_for(estimator, rng)
     return reported(estimator(first, second, **options), method, unit, first.rows, notes)

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import one_of
+from .._checks import Seed, one_of
+from .._errors import InputError
 from ..partitions import growth
 from ..partitions.tree import CutTree
-from . import smooth
+from . import auto, knn, smooth
 from .cells import JointSpace
-from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported
+from .pruned import pruned_information
+from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported, seed_for, takes
 from .variables import Discrete, Variable, paired_variables
 
 
@@ -32,8 +35,11 @@ def _darbellay_vajda(
 
 
 METHODS: dict[str, Callable[..., Finding]] = {
+    "auto": auto.information,
+    "knn": knn.information,
     "gessaman": _on_cells(growth.gessaman),
     "tsvq": _on_cells(growth.tsvq),
+    "pruned": pruned_information,
     "darbellay-vajda": _darbellay_vajda,
     "product": _on_cells(growth.product),
     "kernel": smooth.kernel,
@@ -44,15 +50,18 @@ METHODS: dict[str, Callable[..., Finding]] = {
 def mutual_information(
     x: ArrayLike,
     y: ArrayLike,
-    method: str = "tsvq",
-    *,
+    method: str = "auto",
+    given: ArrayLike | None = None,
     unit: str = "nats",
     missing: str = "raise",
+    rng: Seed = 0,
+    *,
     discrete: Discrete = None,
     **options: Any,
 ) -> Estimate:
-    """Estimate I(X; Y) from paired rows. Each side is one column or a table, of numbers or labels.
+    """Estimate I(X; Y), or I(X; Y | given), from paired rows of numbers or labels, in columns or tables.
 
+    "auto" and "knn" (option `k`) take `given`, and their result has an `interval`. `rng` orders tied rows.
     "gessaman", "tsvq" and "product" take `tau` and `scale`; "darbellay-vajda" takes `r`, `s`, `min_points`
     and `delta`; "kernel" takes `bandwidth`. A numeric column with few distinct values counts as labels,
     unless `discrete` says otherwise: True, False, or the names of the sides or columns that are labels.
@@ -65,5 +74,12 @@ def mutual_information(
     one_of("unit", unit, NATS_PER_UNIT)
     if method in ("kernel", "gaussian") and discrete is None:
         discrete = False
-    (first, second), notes = paired_variables({"x": x, "y": y}, missing, discrete)
+    if given is not None and not takes(estimator, "given"):
+        raise InputError(f"{method} cannot take given=; use 'auto' or 'knn'")
+    sides = {"x": x, "y": y} | ({} if given is None else {"given": given})
+    (first, second, *condition), notes = paired_variables(sides, missing, discrete)
+    options |= seed_for(estimator, rng)
+    if takes(estimator, "given"):
+        nothing = Variable(np.empty((0, first.rows)), (), np.zeros(first.rows, np.int64))
+        options["given"] = condition[0] if condition else nothing
     return reported(estimator(first, second, **options), method, unit, first.rows, notes)

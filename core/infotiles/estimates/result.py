@@ -6,6 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from scipy.special import ndtri
+
+from .._checks import Seed, generator, number_between
 from .._errors import InputError, listed, warn
 from ..partitions.result import Partition
 
@@ -19,6 +22,9 @@ class Finding:
     value: float
     partition: Partition | None = None
     cautions: tuple[str, ...] = ()
+    used: str = ""
+    variance: float | None = None
+    """Of the value about the truth, for methods that can tell."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,18 +40,40 @@ class Estimate:
     """What was done to the data, and every warning."""
     partition: Partition | None
     """The cells, for methods that have them. Their terms add up to `value`."""
+    used: str
+    """What the method did with these data, in words."""
+    _error: float | None = None
+
+    def interval(self, level: float = 0.95) -> tuple[float, float]:
+        """An interval for the true value. That of "auto" allows for bias; that of "knn" for noise alone."""
+        reach = float(ndtri((1 + number_between("level", level, 0, 1)) / 2))
+        if self._error is None:
+            raise InputError(f"{self.method} cannot measure its own bias, so it has no interval; use 'auto'")
+        return max(0.0, self.value - reach * self._error), self.value + reach * self._error
 
     def __float__(self) -> float:
         return self.value
 
     def __repr__(self) -> str:
         notes = f", notes={self.notes}" if self.notes else ""
-        return f"Estimate({self.value:.4f} {self.unit}, method={self.method!r}, n={self.n}{notes})"
+        used = f", used={self.used!r}" if self.used != self.method else ""
+        return f"Estimate({self.value:.4f} {self.unit}, method={self.method!r}, n={self.n}{used}{notes})"
 
 
 def options_of(method: Callable[..., Finding]) -> list[str]:
-    """A method's options are its arguments after the two variables."""
-    return list(inspect.signature(method).parameters)[2:]
+    """A method's options are its arguments after the two variables, but for the keyword-only ones."""
+    arguments = list(inspect.signature(method).parameters.values())[2:]
+    return [argument.name for argument in arguments if argument.kind != argument.KEYWORD_ONLY]
+
+
+def takes(method: Callable[..., Finding], argument: str) -> bool:
+    return argument in inspect.signature(method).parameters
+
+
+def seed_for(method: Callable[..., Finding], rng: Seed) -> dict[str, Any]:
+    """The argument that orders tied rows, for a method that needs one."""
+    seed = int(generator(rng).integers(2**32))
+    return {"seed": seed} if takes(method, "seed") else {}
 
 
 def check_options(name: str, method: Callable[..., Finding], options: Mapping[str, Any]) -> None:
@@ -63,4 +91,6 @@ def reported(finding: Finding, method: str, unit: str, rows: int, notes: Sequenc
         terms = partition.construction.terms / NATS_PER_UNIT[unit]
         partition = replace(partition, construction=replace(partition.construction, terms=terms))
     value = max(0.0, float(finding.value)) / NATS_PER_UNIT[unit]
-    return Estimate(value, unit, method, rows, (*notes, *finding.cautions), partition)
+    error = None if finding.variance is None else math.sqrt(finding.variance) / NATS_PER_UNIT[unit]
+    every_note = (*notes, *finding.cautions)
+    return Estimate(value, unit, method, rows, every_note, partition, finding.used or method, error)

@@ -46,6 +46,11 @@ class Variable:
     def rows(self) -> int:
         return len(self.labels)
 
+    @property
+    def varies(self) -> bool:
+        """Whether it has numbers, or more than one label."""
+        return bool(self.dims or self.labels.any())
+
     def take(self, rows: np.ndarray) -> "Variable":
         labels = combined([self.labels[rows]], len(rows))
         return Variable(np.ascontiguousarray(self.numbers[:, rows]), self.names, labels)

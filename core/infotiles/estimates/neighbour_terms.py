@@ -1,0 +1,100 @@
+"""Each row's term of the nearest-neighbour estimates, for several numbers of neighbours k at once."""
+
+import numpy as np
+from scipy.special import digamma
+
+from ..partitions.neighbours import Neighbours, counts_within
+from ..partitions.tables import combined
+from .variables import Variable
+
+# Whole numbers below 2**53 are exact as floats, and sums of coordinates must stay there.
+COORDINATE_RANGE = 2.0**48
+FARTHEST = 2 * COORDINATE_RANGE
+PROBES = 1000
+
+
+def information_terms(x: Variable, y: Variable, given: Variable, ks: np.ndarray) -> np.ndarray:
+    """Shape (rows, ks), in no particular order of rows; a column's mean estimates I(x; y | given).
+
+    It is the first estimator of Kraskov, Stögbauer and Grassberger, with Frenzel and Pompe's condition.
+    As in Ross's, rows of different labels are infinitely far apart.
+    """
+    n, sides = x.rows, (x, y, given)
+    labels = combined([side.labels for side in sides], n)
+    span = np.floor(COORDINATE_RANGE / (labels.max() + 1))
+    widest = max(np.ptp(side.numbers, axis=1).max(initial=0) for side in sides) or 1.0
+    numbers = [
+        np.round((side.numbers - side.numbers.min(axis=1, keepdims=True)) * (span / widest)) for side in sides
+    ]
+
+    def space(*members: int) -> np.ndarray:
+        points = np.concatenate([numbers[member] for member in members])
+        points = points if len(points) else np.zeros((1, n))
+        points[0] += 4 * span * combined([sides[member].labels for member in members], n)
+        return points
+
+    joint = space(0, 1, 2)
+    index = Neighbours(joint)
+    radii = index.distances(np.take(joint, index.order, axis=1), ks, 2 * span)
+    np.maximum(radii, 1, out=radii)
+    log_count = digamma(np.arange(n + 1.0).clip(1)).astype(np.float32)
+
+    def log_counts(*members: int) -> np.ndarray:
+        if not any(sides[member].dims for member in members):
+            codes = combined([sides[member].labels for member in members], n)
+            return log_count[np.bincount(codes)[codes[index.order], np.newaxis]]
+        points = space(*members)
+        return log_count[counts_within(points, np.take(points, index.order, axis=1), radii)]
+
+    terms = log_count[np.minimum(ks, np.bincount(labels)[labels[index.order], np.newaxis])]
+    terms += log_counts(2)
+    terms -= log_counts(0, 2)
+    terms -= log_counts(1, 2)
+    return terms
+
+
+def label_terms(x: np.ndarray, y: np.ndarray, given: np.ndarray) -> np.ndarray:
+    """The same for labels alone. The digamma in place of the logarithm takes off most of the bias."""
+
+    def log_counts(*columns: np.ndarray) -> np.ndarray:
+        codes = combined(columns, len(x))
+        return digamma(np.bincount(codes))[codes]
+
+    return log_counts(x, y, given) + log_counts(given) - (log_counts(x, given) + log_counts(y, given))
+
+
+def divergence_terms(p: np.ndarray, q: np.ndarray, ks: np.ndarray, by_count: bool) -> np.ndarray:
+    """Shape (points of p, ks); a column's mean estimates D(P‖Q), after Wang, Kulkarni and Verdú.
+
+    They compare the volumes that hold k neighbours from Q and from P. `by_count` measures a volume by the
+    points of both samples in it, which stays unbiased on ranks and where the densities slope alike.
+    """
+    (dims, n), m = p.shape, q.shape[1]
+    pooled = _on_lattice(p, q)
+    of_p, of_q = Neighbours(pooled[:, :n].copy()), Neighbours(pooled[:, n:].copy())
+    queries = np.take(pooled, of_p.order, axis=1)
+    own, other = (
+        digamma(counts_within(pooled, queries, radii).clip(1)) if by_count else dims * np.log(radii.clip(1))
+        for radii in (of_p.distances(queries, ks, FARTHEST), of_q.distances(queries, ks - 1, FARTHEST))
+    )
+    return other - own + digamma(m + 1) - digamma(n)
+
+
+def stranded_share(p: np.ndarray, q: np.ndarray) -> float:
+    """The share of P's points that meet far more of their own kind than chance allows before any of Q."""
+    n, m = p.shape[1], q.shape[1]
+    of_p, of_q = (part.copy() for part in np.split(_on_lattice(p, q), [n], axis=1))
+    probes = of_p[:, :: -(-n // PROBES)]
+    met = counts_within(of_p, probes, Neighbours(of_q).distances(probes, np.array([0]), FARTHEST))
+    return float(np.mean(met > min(n / 4, 100 * max(n / m, 1))))
+
+
+def _on_lattice(p: np.ndarray, q: np.ndarray) -> np.ndarray:
+    pooled = np.concatenate([p, q], axis=1)
+    pooled -= pooled.min(axis=1, keepdims=True)
+    return np.round(pooled * (COORDINATE_RANGE / (pooled.max() or 1.0)))
+
+
+def doubling(most: int, rows: int) -> np.ndarray:
+    """1, 2, 4, ... up to `most`, and well below the number of rows."""
+    return 2 ** np.arange(max(2, min(most, rows // 12)).bit_length())
