@@ -20,6 +20,8 @@ from .cautions import row_cautions
 from .variables import Discrete, Variable, paired_variables
 
 SCALES = (4, 8, 16, 32)
+# A steady trend is the commonest dependence, and would otherwise be one of some thirty equal candidates.
+HEAD_START = 0.7
 MOST_CLASSES = 128
 MOST_PAIRS = 2500
 MOST_PERMUTATIONS = 10**6
@@ -160,7 +162,10 @@ def _largest_score(x: _Binning, y: _Binning, orders: np.ndarray) -> np.ndarray:
     filled = freedoms <= max(rows / 2, freedoms.min())
     means = chi_squares[:, filled] * (rows - 1) / (rows**2 * freedoms[filled])
     variances = 2 / (9 * freedoms[filled])  # Wilson and Hilferty (1931).
-    return ((np.cbrt(means) - 1 + variances) / np.sqrt(variances)).max(axis=1)
+    scores = (np.cbrt(means) - 1 + variances) / np.sqrt(variances)
+    if freedoms.size > 1:
+        scores[:, 0] += HEAD_START
+    return scores.max(axis=1)
 
 
 @numba.njit(nogil=True, cache=True)
