@@ -8,8 +8,13 @@ import click
 
 import infotiles as it
 
+from .commands.kl import kl
+from .commands.mi import mi
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(
+    commands=[mi, kl], invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.option(
     "--port", type=click.IntRange(0, 65535), help="Port to serve on.  [default: 5006, or a free one]"
 )
@@ -27,7 +32,7 @@ def command(
     no_browser: bool,
     data: Path | None,
 ) -> None:
-    """Open the explorer."""
+    """Open the explorer, or run a command."""
     if context.invoked_subcommand is None:
         served = {data.resolve().name: it.read_signals(data)} if data else {}
         from .server import serve  # Slow to import, so only once the input is known to be good.

@@ -1,0 +1,61 @@
+"""infotiles mi"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import infotiles as it
+from infotiles._errors import collected_warnings
+
+from .reporting import progress, report
+from .tables import FILE, chosen, described, names_in, read, table_options
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.argument("x")
+@click.argument("y")
+@click.option("--given", multiple=True, metavar="COLUMNS", help="Condition on these columns.")
+@click.option("--test", is_flag=True, help="Add a permutation test of independence.")
+@click.option("--permutations", type=click.IntRange(1), default=999, show_default=True, help="For --test.")
+@table_options
+def mi(
+    file: Path,
+    x: str,
+    y: str,
+    given: tuple[str, ...],
+    test: bool,
+    permutations: int,
+    method: str,
+    unit: str,
+    interval: bool,
+    discrete: tuple[str, ...],
+    seed: int,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Mutual information between columns of a table.
+
+    X and Y each name a column, or several with commas between them.
+    """
+    if test and given:
+        raise it.InputError("--test is of plain independence, so it cannot be combined with --given")
+    with collected_warnings() as notes, progress() as announce:
+        announce("Reading")
+        table = read(file, reading)
+        of_x, of_y, of_given, labels = (names_in(each, table.columns) for each in ([x], [y], given, discrete))
+        first, second, condition = (chosen(table, names, labels) for names in (of_x, of_y, of_given))
+        announce("Estimating")
+        estimate = it.mutual_information(
+            first, second, method, given=condition if given else None, unit=unit, missing="drop", rng=seed
+        )
+        symbol = f"I({', '.join(of_x)}; {', '.join(of_y)}{' | ' if given else ''}{', '.join(of_given)})"
+        facts, lines = described(estimate, symbol, interval)
+        facts |= {"dropped": len(table) - estimate.n, "x": of_x, "y": of_y, "given": of_given}
+        if test:
+            announce(f"Testing {permutations:,} permutations")
+            result = it.independence_test(first, second, permutations=permutations, rng=seed, missing="drop")
+            facts |= {"pvalue": float(result.pvalue), "permutations": permutations}
+            lines.append(f"Independence: p = {result.pvalue:.3g} ({permutations:,} permutations)")
+    report(facts, [*lines, f"Rows: {estimate.n:,} of {len(table):,}"], [*estimate.notes, *notes], as_json)

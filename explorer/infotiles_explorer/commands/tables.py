@@ -1,0 +1,88 @@
+"""What the subcommands that estimate from a table share."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import infotiles as it
+from infotiles._errors import collected_warnings, warn
+
+from .reporting import json_option
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FILE = click.Path(path_type=Path)
+LEVEL = 0.95
+OPTIONS = [
+    click.option(
+        "--method", default="auto", show_default=True, type=str.lower, metavar="NAME", help="The estimator."
+    ),
+    click.option("--unit", type=click.Choice(["nats", "bits"], False), default="nats", show_default=True),
+    click.option("--interval", is_flag=True, help="Add a 95% interval."),
+    click.option("--discrete", multiple=True, metavar="COLUMNS", help="Treat these columns as labels."),
+    click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Seed of all chance."),
+    json_option,
+    click.option("--sheet", help="A workbook's sheet, by name or number."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252."),
+    click.option("--separator", help="One character, 'tab' or 'space'."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--header", type=click.IntRange(0), metavar="LINE", help="The header's line; 0 for none."),
+    click.option("--dayfirst/--monthfirst", default=None, help="The order in dates such as 01/02/2024."),
+    click.option("--na", multiple=True, metavar="WORD", help="Another spelling of a missing value."),
+    click.option("--labels", multiple=True, metavar="COLUMN", help="Read this column as text."),
+]
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(OPTIONS):
+        command = option(command)
+    return command
+
+
+def read(file: Path, options: dict[str, Any]) -> "pd.DataFrame":
+    """The table, with no warning of unclear columns: `chosen` refuses those that are used."""
+    with collected_warnings() as notes:
+        table = it.read_table(file, **options)
+    warn(*(note for note in notes if note not in table.attrs["unclear"].values()))
+    return table
+
+
+def names_in(lists: Sequence[str], known: Collection[str]) -> list[str]:
+    """The columns in comma lists. The longest run of pieces that names a column is taken as one."""
+    from infotiles.readers.tables import column_named  # pandas would slow down --help.
+
+    names = []
+    for text in lists:
+        pieces = text.split(",")
+        while pieces:
+            for count in range(len(pieces), 0, -1):
+                try:
+                    names.append(column_named(",".join(pieces[:count]), known))
+                except it.InputError:
+                    if count == 1:
+                        raise
+                else:
+                    del pieces[:count]
+                    break
+    return list(dict.fromkeys(names))
+
+
+def chosen(table: "pd.DataFrame", names: list[str], discrete: Collection[str]) -> "pd.DataFrame":
+    for name in names:
+        if name in table.attrs["unclear"] and name not in discrete:
+            raise it.InputError(table.attrs["unclear"][name])
+    return table[names].astype({name: "string" for name in names if name in discrete})
+
+
+def described(estimate: it.Estimate, symbol: str, interval: bool) -> tuple[dict[str, Any], list[str]]:
+    """An estimate as the fields of a JSON object, and as lines."""
+    facts: dict[str, Any] = {key: getattr(estimate, key) for key in ("value", "unit", "method", "used", "n")}
+    lines = [f"{symbol} = {estimate.value:.4f} {estimate.unit}"]
+    if interval:
+        low, high = facts["interval"] = [float(end) for end in estimate.interval(LEVEL)]
+        lines.append(f"{LEVEL:.0%} interval: {low:.4f} to {high:.4f}")
+    used = f" ({estimate.used})" if estimate.used and estimate.used != estimate.method else ""
+    return facts, [*lines, f"Method: {estimate.method}{used}"]
