@@ -116,6 +116,10 @@ class Visit:
         self.page.get_by_role("combobox", name=re.compile(f"^{re.escape(label)}")).click()
         self.page.locator("[role=option], [role=menuitem]").get_by_text(option, exact=True).click()
 
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)
+
     def drag(self, share):
         """Drag the player's handle to this share of its track."""
         track = self.page.locator(".noUi-base").filter(visible=True).first.bounding_box()

@@ -43,3 +43,18 @@ def test_divergence_draws_both_samples_under_cells_of_q(visit):
     p, q = it.datasets.scaled_normals(dims=2).sample(2000)
     page.shows("left cells", "term", it.kl_divergence(p, q, "gessaman").partition.terms)
     assert page.read("points of Q", "model.data.image.length") == 1
+
+
+def test_cells_merge_as_lambda_rises(visit):
+    page = visit("view=cells&left=pruned")
+    x, y = it.datasets.normal(0.8).sample(2000)
+    chosen = it.mutual_information(x, y, "pruned").partition
+    page.shows("left cells", "term", chosen.terms)
+    assert "lam" not in page.query()
+    page.page.locator(".noUi-handle").filter(visible=True).last.press("End")
+    page.says("left heading", ", 1 cell")
+    page.until(lambda: float(page.query().get("lam", 0)) >= chosen.construction.lambdas[0])
+
+    lam = float(chosen.construction.lambdas[3] * 1.001)
+    page = visit(f"view=cells&right=pruned&lam={lam}")
+    page.shows("right cells", "term", it.mutual_information(x, y, "pruned", lam=lam).partition.terms)

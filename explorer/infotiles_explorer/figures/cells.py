@@ -1,6 +1,6 @@
 """Points in the plane under the cells of two methods, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from bokeh.palettes import interp_palette, varying_alpha_palette
 
 import infotiles as it
 
+from .matrix import MatrixFigure
 from .plane import Plane
 from .player import Player
 from .style import (
@@ -19,6 +20,8 @@ from .style import (
     METHOD_NAMES,
     ORANGE,
     drawn_in_browser,
+    literal,
+    name_ticks,
     plain_text,
     plot,
     script,
@@ -31,14 +34,43 @@ BOX_COLUMNS = ("left", "right", "bottom", "top", "term", "count")
 
 
 @dataclass(frozen=True, eq=False)
+class Tiling:
+    """Every box of one method's construction, placed in the plane."""
+
+    method: str
+    title: str
+    boxes: dict[str, np.ndarray]
+    terms: np.ndarray
+    """Those of the cells that the method chose, at `step`."""
+    step: int
+    lambdas: np.ndarray | None
+
+
+@dataclass(frozen=True, eq=False)
 class CellsPicture:
     """All that is slow to prepare, so that a thread can do it."""
 
-    estimates: Sequence[it.Estimate]
+    tilings: Sequence[Tiling]
     truth: float | None
     plane: Plane
     layers: list[np.ndarray]
-    boxes: list[dict[str, np.ndarray]]
+    lanes: Sequence[Sequence[str]] = ((), ())
+    """For each axis, the labels drawn at 0, 1, 2, ..."""
+
+
+def tiling(estimate: it.Estimate, plane: Plane, axes: Sequence[int] = (0, 1)) -> Tiling:
+    """`axes` are those of the plane that the cells cut; they span any other."""
+    partition = estimate.partition
+    assert partition is not None
+    built = partition.construction
+    low, high = np.full((len(built.low), 2), -np.inf), np.full((len(built.low), 2), np.inf)
+    low[:, axes], high[:, axes] = built.low, built.high
+    (left, bottom), (right, top) = plane.corners(low).T, plane.corners(high).T
+    boxes = dict(zip(BOX_COLUMNS, (left, right, bottom, top, built.terms, built.counts), strict=True))
+    boxes |= {"born": built.born.astype(np.int32), "ended": built.ended.astype(np.int32)}
+    return Tiling(
+        estimate.method, METHOD_NAMES[estimate.method], boxes, partition.terms, partition.step, built.lambdas
+    )
 
 
 def cells_picture(
@@ -46,21 +78,19 @@ def cells_picture(
 ) -> CellsPicture:
     """`samples` holds the points, or those of P and of Q; ranks are counted among the last."""
     plane = Plane(samples[-1] if by_rank else np.concatenate(samples), by_rank)
-    boxes = []
-    for estimate in estimates:
-        assert estimate.partition is not None
-        built = estimate.partition.construction
-        (left, bottom), (right, top) = plane.corners(built.low).T, plane.corners(built.high).T
-        columns = dict(zip(BOX_COLUMNS, (left, right, bottom, top, built.terms, built.counts), strict=True))
-        boxes.append(columns | {"born": built.born.astype(np.int32), "ended": built.ended.astype(np.int32)})
-    return CellsPicture(estimates, truth, plane, [plane.picture(sample) for sample in samples], boxes)
+    tilings = [tiling(estimate, plane) for estimate in estimates]
+    return CellsPicture(tilings, truth, plane, [plane.picture(sample) for sample in samples])
 
 
 class CellsFigure:
     """Holds every stage of each construction, so that the browser plays it without the server."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_pair: Callable[[str, str], None]) -> None:
         self.cuts = Player("cuts", "Cuts made")
+        self.lam = Player("lam", "Penalty λ on each cell", "Number((10 ** tick).toPrecision(3)).toString()")
+        self.lam.layout.visible = False
+        self.matrix = MatrixFigure(on_pair)
+        self._picture: CellsPicture | None = None
         self._caption = plain_text("caption", min_height=42)
         self._ranges = Range1d(0, 1), Range1d(0, 1)
         self._shading = LinearColorMapper(TERM_COLOURS, low=-1, high=1)
@@ -69,18 +99,27 @@ class CellsFigure:
             for name in ("points", "points of Q")
         ]
         self._panels = [
-            _Panel(side, self._ranges, self._shading, self._layers, self.cuts.slider)
+            _Panel(side, self._ranges, self._shading, self._layers, self.cuts.slider, self.lam.slider)
             for side in ("left", "right")
         ]
         bar = ColorBar(color_mapper=self._shading, width=12, title="A cell's term of the sum (nats)")
         self._panels[1].plot.add_layout(bar, "right")
         for panel in self._panels:
             panel.plot.min_border_right = 95
-        panels = row(*(panel.layout for panel in self._panels), sizing_mode="stretch_both")
-        self.layout = column(self._caption, self.cuts.layout, panels, sizing_mode="stretch_both")
+        panels = row(self.matrix.plot, *(panel.layout for panel in self._panels), sizing_mode="stretch_both")
+        players = row(self.cuts.layout, self.lam.layout, sizing_mode="stretch_width")
+        self.layout = column(self._caption, players, panels, sizing_mode="stretch_both")
 
-    def show(self, picture: CellsPicture, caption: str, axes: Sequence[str], cuts: int | None) -> None:
+    def show(
+        self, picture: CellsPicture, caption: str, axes: Sequence[str], cuts: int | None, lam: float | None
+    ) -> None:
+        """A picture of one tiling has the matrix in place of the left panel."""
         self._caption.text = caption
+        if picture is self._picture:
+            return
+        self._picture, tilings = picture, picture.tilings
+        self.matrix.plot.visible = len(tilings) == 1
+        self._panels[0].layout.visible = len(tilings) == 2
         plane = picture.plane
         for axis, low, high in zip(self._ranges, plane.low, plane.high, strict=True):
             axis.update(start=low, end=high)
@@ -89,23 +128,45 @@ class CellsFigure:
             images = picture.layers[index : index + 1]
             places = {"x": x, "y": y, "dw": width, "dh": height}
             layer.data = {"image": images, **{key: [value] * len(images) for key, value in places.items()}}
-        partitions = [estimate.partition for estimate in picture.estimates if estimate.partition]
         # A few extreme cells would leave all the others pale.
-        strongest = max(np.quantile(np.abs(np.concatenate([p.terms for p in partitions])), 0.98), 1e-6)
+        strongest = max(np.quantile(np.abs(np.concatenate([t.terms for t in tilings])), 0.98), 1e-6)
         strongest = 2 ** (np.ceil(2 * np.log2(strongest)) / 2)  # In steps, so the scale holds still.
         self._shading.update(low=-strongest, high=strongest)
-        last = max(partition.construction.last_step for partition in partitions)
+        self._offer_cuts(max((each.step for each in tilings if each.lambdas is None), default=0), cuts)
+        self._offer_lambdas(next((each for each in tilings if each.lambdas is not None), None), lam)
+        for panel, each in zip(self._panels[-len(tilings) :], tilings, strict=True):
+            for axis, name, lanes in zip(
+                (*panel.plot.xaxis, *panel.plot.yaxis), axes, picture.lanes, strict=True
+            ):
+                axis.axis_label = literal(f"Quantile of {name}" if plane.by_rank else name)
+                name_ticks(axis, lanes)
+            panel.plot.xaxis.major_label_orientation = (
+                0.8 if len("".join(picture.lanes[0])) > 45 else "horizontal"
+            )
+            panel.heading.styles = _heading_style(METHOD_COLOURS[each.method])
+            lambdas = None if each.lambdas is None else each.lambdas.tolist()
+            panel.boxes.tags = [{"method": each.title, "truth": picture.truth, "lambdas": lambdas}]
+            panel.boxes.data = each.boxes
+
+    def _offer_cuts(self, last: int, cuts: int | None) -> None:
+        self.cuts.layout.visible = last > 0
         stops = np.unique(np.geomspace(1, last + 1, min(MOST_STOPS, last + 1)).round()) - 1
         self.cuts.offer(
             range(last + 1) if last < MOST_STOPS else stops, last if cuts is None else min(cuts, last)
         )
-        for panel, estimate, boxes in zip(self._panels, picture.estimates, picture.boxes, strict=True):
-            panel.plot.xaxis.axis_label, panel.plot.yaxis.axis_label = (
-                f"Quantile of {name}" if plane.by_rank else name for name in axes
-            )
-            panel.heading.styles = _heading_style(METHOD_COLOURS[estimate.method])
-            panel.boxes.tags = [{"method": METHOD_NAMES[estimate.method], "truth": picture.truth}]
-            panel.boxes.data = boxes
+
+    def _offer_lambdas(self, pruned: Tiling | None, lam: float | None) -> None:
+        """The slider holds log10 of λ, and stops in the middle of each tree's range."""
+        if pruned is None or pruned.lambdas is None or len(pruned.lambdas) < 2:
+            self.lam.layout.visible = False
+            return
+        self.lam.layout.visible = True
+        edges = np.log10(pruned.lambdas[:-1])
+        edges = np.concatenate([[edges[0] + 0.2], edges, [edges[-1] - 0.2]])
+        middles = (edges[:-1] + edges[1:]) / 2
+        stops = middles[np.unique(np.geomspace(1, len(middles), MOST_STOPS).round().astype(int)) - 1]
+        position = middles[pruned.step] if lam is None else np.log10(lam) if lam else middles[-1]
+        self.lam.offer(stops[::-1], position, step=0.001)
 
 
 def _heading_style(colour: str) -> dict[str, str]:
@@ -125,6 +186,7 @@ class _Panel:
         shading: LinearColorMapper,
         layers: list[ColumnDataSource],
         slider: Slider,
+        lam: Slider,
     ) -> None:
         self.boxes = ColumnDataSource(
             {key: [] for key in (*BOX_COLUMNS, "born", "ended")}, name=f"{side} boxes"
@@ -148,9 +210,12 @@ class _Panel:
         self.plot.add_tools(
             HoverTool(renderers=[tiles], tooltips=[("Points", "@count"), ("Term", "@term{0.00000} nats")])
         )
-        redraw = script("construction", boxes=self.boxes, cells=cells, slider=slider, heading=self.heading)
+        redraw = script(
+            "construction", boxes=self.boxes, cells=cells, slider=slider, lam=lam, heading=self.heading
+        )
         for model, change in [
             (slider, "value"),
+            (lam, "value"),
             (self.boxes, "data"),
             (self.boxes, "tags"),
             (self.plot, "inner_width"),

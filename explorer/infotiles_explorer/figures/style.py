@@ -1,10 +1,20 @@
 """One look for all figures. The colours are Okabe and Ito's, which stay apart for colour-blind eyes."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from bokeh.models import ColumnDataSource, CustomJS, Div
+from bokeh.models import (
+    BasicTicker,
+    BasicTickFormatter,
+    ColumnDataSource,
+    CustomJS,
+    CustomJSTickFormatter,
+    Div,
+    FixedTicker,
+)
 from bokeh.plotting import figure
 
 BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
@@ -12,6 +22,7 @@ SKY, PURPLE, OLIVE = "#56b4e9", "#cc79a7", "#b0a500"
 # Legible on both a light and a dark page.
 GREY = "#808890"
 PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, OLIVE, GREY)
+LONGEST_TICK = 20
 
 METHOD_COLOURS = {
     "tsvq": BLUE,
@@ -54,6 +65,23 @@ def plain_text(name: str, **options: Any) -> Div:
     styles = {"font-size": "14px", **options.pop("styles", {})}
     defaults = {"sizing_mode": "stretch_width", "margin": (2, 5)}
     return Div(name=name, render_as_text=True, disable_math=True, styles=styles, **defaults | options)
+
+
+def literal(text: str) -> str:
+    """For a title or an axis, which would typeset whatever stands between TeX's delimiters."""
+    return re.sub(r"([$\\])", "\\1\u200b", text)
+
+
+def name_ticks(axis: Any, names: Sequence[str]) -> None:
+    """Write `names` at 0, 1, 2, ..., as plain text. With none, the axis shows numbers."""
+    short = [name if len(name) <= LONGEST_TICK else f"{name[: LONGEST_TICK - 1]}…" for name in names]
+    if short == axis.formatter.tags:
+        return
+    if short:
+        formatter = CustomJSTickFormatter(code="return names[tick] ?? ''", args={"names": short}, tags=short)
+        axis.update(ticker=FixedTicker(ticks=list(range(len(short)))), formatter=formatter)
+    else:
+        axis.update(ticker=BasicTicker(), formatter=BasicTickFormatter())
 
 
 def drawn_in_browser(name: str, *columns: str) -> ColumnDataSource:

@@ -15,6 +15,7 @@ from ..controls import control
 from ..figures.player import Player
 from ..figures.style import VERMILION, plain_text
 from ..settings import Settings
+from ..upload import Upload
 from ..work import Worker
 
 FIRST_START = "Compiling the numerical kernels. A first start takes up to a minute; later ones are quick."
@@ -32,6 +33,7 @@ class View:
 
     settings: Settings
     body: Any
+    upload: Upload | None = None
 
     def __init__(self, served: Mapping[str, it.Signals]) -> None:
         self.served = served
@@ -69,6 +71,7 @@ class View:
             sx={"& .MuiAccordionDetails-root": {"padding": 0}},
         )
         self.sidebar = pn.Column(
+            *([self.upload.widget] if self.upload else []),
             *(self._controls[name] for name in self.in_sight),
             more,
             sizing_mode="stretch_width",
@@ -119,6 +122,14 @@ class View:
             self.say(f"{error}.")
         else:
             self.say("")
+
+    def restart(self, **values: Any) -> None:
+        """Change several settings at once, and compute again even if none differs."""
+        self.say("")
+        if all(getattr(self.settings, name) == value for name, value in values.items()):
+            self._refresh()
+        else:
+            self.settings.param.update(values)
 
     def follow(self, player: Player, name: str, setting_at: Any) -> None:
         """Keep a setting, and so the URL, in step with a slider that the browser moves."""

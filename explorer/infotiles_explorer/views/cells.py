@@ -10,9 +10,11 @@ from panel.pane import Bokeh
 
 import infotiles as it
 from infotiles.partitions.growth import cell_size
+from infotiles.readers.tables import SUFFIXES
 
 from ..controls import Count
 from ..figures.cells import CellsFigure, cells_picture
+from ..upload import File, Upload
 from .base import View
 from .distributions import (
     DistributionSettings,
@@ -21,38 +23,84 @@ from .distributions import (
     method_arguments,
     method_choices,
 )
+from .table import PairResult, UploadedTable
 
-METHODS = method_choices("gessaman", "tsvq", "darbellay-vajda", "product")
+METHODS = method_choices("gessaman", "tsvq", "pruned", "darbellay-vajda", "product")
 DIVERGENCE_METHODS = ("gessaman", "tsvq")
+MOST_MEGABYTES = 50
+TABLE_KEYS = {"x", "y", "sheet", "decimal"}
+NO_TABLE = "Upload a table to see its columns. A link holds the choice of columns, but never the table"
 
 
 class CellsSettings(DistributionSettings):
+    mode = param.Selector(
+        objects={**DistributionSettings.param.mode.names, "Your table": "table"}, label="Estimate"
+    )
     n = Count(2000, bounds=(20, 100_000), label="Sample size n")
     left = param.Selector(default="gessaman", objects=METHODS, label="Left panel")
     right = param.Selector(default="tsvq", objects=METHODS, label="Right panel")
     axes = param.Selector(objects={"Raw values": "raw", "Ranks": "rank"}, label="Axes")
     cuts = param.Integer(None, bounds=(0, 1_000_000))
+    lam = param.Number(None, bounds=(0, 10**9))
+    x = param.String("", label="Column x")
+    y = param.String("", label="Column y")
+    sheet = param.String("", label="Sheet")
+    decimal = param.Selector(
+        objects={"From the file": "auto", "Point": ".", "Comma": ","}, label="Decimal mark"
+    )
 
 
 class CellsView(View):
     question = "How do cells that follow the data measure information?"
-    in_sight = ("mode", "distribution", "pair", "r", "swap", "n", "tau")
-    under_more = ("left", "right", "axes", "scale", "seed")
-    played = ("cuts",)
+    in_sight = ("mode", "distribution", "pair", "r", "swap", "n", "tau", "right")
+    under_more = ("left", "axes", "scale", "seed", "x", "y", "sheet", "decimal")
+    played = ("cuts", "lam")
 
     def __init__(self, served: Mapping[str, it.Signals]) -> None:
         super().__init__(served)
         self.settings = CellsSettings()
-        self._figure = CellsFigure()
+        self._figure = CellsFigure(on_pair=lambda x, y: self.restart(x=x, y=y))
+        self.upload = Upload(
+            "Upload a table", SUFFIXES, MOST_MEGABYTES, lambda: self.restart(mode="table"), self.say
+        )
+        self._table: UploadedTable | None = None
+        self._last_read: tuple[File, str, str] | None = None
         self.body = Bokeh(self._figure.layout, sizing_mode="stretch_both")
         self.follow(
             self._figure.cuts, "cuts", lambda at: None if at >= self._figure.cuts.slider.end else round(at)
         )
+        self.follow(self._figure.lam, "lam", lambda at: float(f"{10**at:.6g}"))
+
+    def open(self, query: Mapping[str, str], problems: list[str]) -> None:
+        implied = {"mode": "table"} if TABLE_KEYS & query.keys() else {}
+        super().open({**implied, **query}, problems)
 
     def unused(self) -> set[str]:
-        return self.settings.unused() | ({"left", "right"} if self.settings.mode == "divergence" else set())
+        if self.settings.mode == "table":
+            sizes = {"tau", "scale"} - method_arguments(self.settings.right, 0, 0).keys()
+            return {"distribution", "r", "pair", "swap", "n", "left"} | sizes
+        methods = {"left", "right"} if self.settings.mode == "divergence" else set()
+        return self.settings.unused() | TABLE_KEYS | methods
+
+    def adjust(self, changed: str) -> dict[str, Any]:
+        return {name: self.settings.param[name].default for name in TABLE_KEYS} if changed == "mode" else {}
 
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
+        return self._of_table(chosen) if chosen.mode == "table" else self._of_distribution(chosen)
+
+    def _of_table(self, chosen: SimpleNamespace) -> Iterator[PairResult]:
+        file = self.upload.file if self.upload else None
+        if file is None:
+            raise it.InputError(NO_TABLE)
+        # After a file that cannot be read, the table on show still answers clicks.
+        if self._table is None or self._last_read != (file, chosen.sheet, chosen.decimal):
+            self._last_read = (file, chosen.sheet, chosen.decimal)
+            self._table = UploadedTable(
+                file, chosen.sheet, None if chosen.decimal == "auto" else chosen.decimal
+            )
+        yield from self._table.explore(chosen)
+
+    def _of_distribution(self, chosen: SimpleNamespace) -> Iterator[Any]:
         distribution = chosen_distribution(chosen, dims=2)
         first, second = distribution.sample(chosen.n, chosen.seed)
         size = f"about k = {cell_size(chosen.n, chosen.tau, chosen.scale):,} points or more"
@@ -78,5 +126,9 @@ class CellsView(View):
         yield picture, caption + consistency_note(chosen.tau) + "".join(notes)
 
     def draw(self, result: Any) -> None:
-        picture, caption = result
-        self._figure.show(picture, caption, axes=("x", "y"), cuts=self.settings.cuts)
+        if isinstance(result, PairResult):
+            picture, caption, axes = result.picture, result.caption, (result.x, result.y)
+            self._figure.matrix.show(result.matrix, *axes)
+        else:
+            (picture, caption), axes = result, ("x", "y")
+        self._figure.show(picture, caption, axes, self.settings.cuts, self.settings.lam)

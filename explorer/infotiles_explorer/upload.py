@@ -1,0 +1,58 @@
+"""A visitor's own file. It stays in the memory of their page, and is never written to disk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import panel_material_ui as pmui
+
+# Bokeh closes a connection whose message passes 20 MB, and a chunk grows when it is encoded.
+CHUNK_BYTES = 2**21
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes
+
+
+class Upload:
+    """A button that keeps the last `file`, and reports each arrival and each refusal."""
+
+    def __init__(
+        self,
+        label: str,
+        suffixes: Sequence[str],
+        most_megabytes: int,
+        on_file: Callable[[], None],
+        on_problem: Callable[[str], None],
+    ) -> None:
+        self.file: File | None = None
+        self._on_file, self._on_problem = on_file, on_problem
+        self._most_bytes = most_megabytes * 10**6
+        self._too_large = f"That file could not be uploaded. The limit is {most_megabytes} MB."
+        self.widget = pmui.FileInput(
+            label=label,
+            uploaded_label=label,
+            accept=",".join(suffixes),
+            max_file_size=self._most_bytes,
+            chunk_size=CHUNK_BYTES,
+            variant="outlined",
+            sizing_mode="stretch_width",
+            margin=(4, 14, 10, 14),
+        )
+        self.widget.param.watch(self._receive, "value", onlychanged=False)
+        # The widget raises when the browser refuses a file, and a subclass is missing from its bundle.
+        handle = self.widget._handle_msg
+        self.widget._handle_msg = lambda message: (
+            on_problem(self._too_large) if message["status"] == "error" else handle(message)
+        )
+
+    def _receive(self, event: Any) -> None:
+        if not event.new:
+            self._on_problem("That file is empty.")
+        elif len(event.new) > self._most_bytes:
+            self._on_problem(self._too_large)
+        else:
+            self.file = File(self.widget.filename, event.new)
+            self._on_file()
