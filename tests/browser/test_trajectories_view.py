@@ -2,8 +2,8 @@ import infotiles as it
 
 
 def test_curves_grow_with_the_player(visit):
-    page = visit("view=trajectories&methods=tsvq,gaussian&n=2000")
-    study = it.trajectories(it.datasets.normal(0.8), ["tsvq", "gaussian"], [11, 2000])
+    page = visit("view=trajectories&methods=auto,knn,pruned,tsvq&n=2000")
+    study = it.trajectories(it.datasets.normal(0.8), ["auto", "knn", "pruned", "tsvq"], [11, 2000])
     page.shows("heads", "y", study.values[0, :, -1])
     page.press("Reset")
     page.shows("heads", "y", study.values[0, :, 0])
@@ -34,7 +34,7 @@ def test_repeating_fills_bands_and_the_table_beside_the_thesis(visit):
 
 
 def test_long_work_can_be_stopped(visit):
-    page = visit("view=trajectories&n=100000&repeat=true&repeats=1000")
+    page = visit("view=trajectories&methods=tsvq,gessaman&n=100000&repeat=true&repeats=1000")
     page.says("table", "draws")
     page.press("Stop")
     page.says("message", "Stopped")

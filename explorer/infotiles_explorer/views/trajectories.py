@@ -43,10 +43,10 @@ class TrajectoriesSettings(DistributionSettings):
     n = Count(10_000, bounds=(100, 100_000), label="Largest n")
     compare = param.Selector(objects={"Methods": "methods", "Several τ": "tau"}, label="Compare")
     methods = param.ListSelector(
-        ["tsvq", "gessaman", "product"], objects=method_choices(*information.METHODS), label="Methods"
+        ["auto", "pruned", "tsvq", "gessaman"], objects=method_choices(*information.METHODS), label="Methods"
     )
     kl_methods = param.ListSelector(
-        ["tsvq", "gessaman"], objects=method_choices(*divergence.METHODS), label="Methods"
+        ["auto", "pruned", "tsvq", "gessaman"], objects=method_choices(*divergence.METHODS), label="Methods"
     )
     method = param.Selector(objects=method_choices("tsvq", "gessaman"), label="Method")
     taus = param.String("0.2, 0.4, 0.6, 0.8", label="Values of τ (consistent above ⅓)")
