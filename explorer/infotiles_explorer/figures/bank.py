@@ -246,25 +246,14 @@ class BankFigure:
             y_axis_label="Score (sum of gains, nats)",
             min_height=200,
         )
-        self.curve.title = "Score against size"
-        dots = self.curve.scatter(
-            "cost", "score", source=self._trees, size=4, color=GREY, legend_label="best of each size"
-        )
-        self.curve.line("cost", "score", source=self._hull, color=BLUE, line_width=2, legend_label="hull")
-        self.curve.line(
-            "cost",
-            "score",
-            source=tangent,
-            color=ORANGE,
-            line_width=2,
-            line_dash="dashed",
-            legend_label="slope λ",
-        )
+        self.curve.title = "Best trees (dots), their hull, and slope λ (dashed)"
+        dots = self.curve.scatter("cost", "score", source=self._trees, size=4, color=GREY)
+        self.curve.line("cost", "score", source=self._hull, color=BLUE, line_width=2)
+        self.curve.line("cost", "score", source=tangent, color=ORANGE, line_width=2, line_dash="dashed")
         self.curve.scatter("cost", "score", source=marker, size=12, color=ORANGE)
         self.curve.add_tools(
             HoverTool(renderers=[dots], tooltips=[("Bands", "@k"), ("Score", "@score{0.000}")])
         )
-        self.curve.legend.update(location="bottom_right", padding=0)
 
 
 def lambda_of_each_tree(path: it.PruningPath) -> np.ndarray:
