@@ -1,11 +1,17 @@
 """Labelled frames of signal, as readers and built-in data sets give them."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
+
+from ._errors import InputError, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class LazyFrames:
@@ -30,6 +36,10 @@ class LazyFrames:
             return windows[(slice(None), *within)][self._starts[rows]]
         return windows[(self._starts[rows], *within)]
 
+    def subset(self, rows: np.ndarray) -> "LazyFrames":
+        """Some of the frames, without a copy of their samples."""
+        return LazyFrames(self._samples, self._starts[rows], self.shape[-1])
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:
             raise ValueError("overlapping frames cannot become an array without a copy")
@@ -50,6 +60,38 @@ class Signals:
     groups: np.ndarray
     sample_rate: float | None
     notes: tuple[str, ...] = ()
+    layout: str = ""
+    """How the files were understood, such as "WAV files with .lab labels"."""
+
+    def summary(self) -> "pd.DataFrame":
+        """A row for each class, indexed by its label: how many frames, recordings and groups hold it."""
+        import pandas as pd  # Slow to import, and the built-in data sets do without.
+
+        table = pd.DataFrame({"class": self.labels, "recording": self.recordings, "group": self.groups})
+        return table.groupby("class").agg(
+            frames=("recording", "size"), recordings=("recording", "nunique"), groups=("group", "nunique")
+        )
+
+    def without(self, classes: object) -> "Signals":
+        """The same signals with a class, or several, left out. Lazy frames stay lazy."""
+        several = classes if isinstance(classes, Iterable) and not isinstance(classes, str) else [classes]
+        unwanted = {str(name) for name in several}
+        if not unwanted:
+            return self
+        present, codes = np.unique(self.labels, return_inverse=True)
+        names = [str(name) for name in present]
+        if unknown := sorted(unwanted - set(names)):
+            raise InputError(f"cannot exclude {listed(unknown)}: the classes are {listed(names, most=60)}")
+        if len(unwanted) == len(names):
+            raise InputError("exclude leaves no class")
+        kept = np.array([name not in unwanted for name in names])[codes]
+        return replace(
+            self,
+            frames=self.frames.subset(kept) if isinstance(self.frames, LazyFrames) else self.frames[kept],
+            labels=self.labels[kept],
+            recordings=self.recordings[kept],
+            groups=self.groups[kept],
+        )
 
     def __repr__(self) -> str:
         rate = f", {self.sample_rate:g} Hz" if self.sample_rate else ""

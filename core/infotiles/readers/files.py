@@ -1,10 +1,227 @@
-"""Finding files, and turning their bytes into text."""
+"""The files of a folder, a zip or an upload, and turning their bytes into text."""
 
-from pathlib import Path
+import io
+import os
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
 import chardet
 
-from .._errors import InputError
+from .._errors import InputError, listed
+
+MAX_FILES = 200_000
+MAX_UNPACKED_BYTES = 2 * 10**9
+MAX_ZIP_NESTING = 2
+MAX_FOLDER_NESTING = 32
+CLUTTER = re.compile(
+    r"(?i)(read_?me|licen[cs]e|copying|citation)([-_ ].*\.txt|\.txt|\.rst)?|.*\.md|thumbs\.db|desktop\.ini|~\$.*"
+)
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    OverflowError,
+    ValueError,
+)
+
+Source = str | os.PathLike[str] | Mapping[str, bytes]
+"""A folder, a file or a zip; or an upload, as each file's name and content."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A file, wherever it is kept. Its `path` is only a name, and is never looked up on the disk."""
+
+    path: PurePosixPath
+    size: int
+    open: Callable[[], BinaryIO]
+
+    @property
+    def name(self) -> str:
+        return str(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def read(self, most: int = MAX_UNPACKED_BYTES) -> bytes:
+        if self.size > most:
+            raise InputError(f"{self.name} is larger than the limit of {most // 10**6:,} MB")
+        with self.open() as stream:
+            return stream.read()
+
+    def text(self, most: int = MAX_UNPACKED_BYTES) -> str:
+        return decoded(self.read(most), self.name)
+
+
+def gather(source: Source) -> list[Entry]:
+    """The files in `source`, sorted, and named from the deepest folder that holds them all.
+
+    Hidden files, READMEs and licences are left out. A zip acts as a folder of its name, and is read in
+    memory. One that lies among other files in a folder or a zip stays closed: it is usually their copy.
+    """
+    zips = _Zips()
+    if isinstance(source, Mapping):
+        given = [_in_memory(name, content) for name, content in source.items()]
+        entries = [inner for entry in _wanted(given) for inner in zips.opened(entry)]
+    elif not isinstance(source, str | os.PathLike):
+        raise InputError(f"expected a path, or file names with their bytes, not a {type(source).__name__}")
+    elif os.path.isdir(path := Path(os.path.expanduser(source))):
+        entries = zips.opened_if_alone(_wanted(_below(path)))
+    elif os.path.isfile(path):
+        entries = zips.opened(_on_disk(path, path.name))
+    else:
+        raise InputError(
+            f"{path} is not a file or a folder" if os.path.exists(path) else f"{path} does not exist"
+        )
+    entries = _unwrapped(_wanted(entries))
+    if twice := [name for name, count in Counter(entry.name for entry in entries).items() if count > 1]:
+        raise InputError(f"there are two files named {listed(twice)}")
+    return sorted(entries, key=lambda entry: entry.path.parts)
+
+
+def members(archive: Entry) -> list[Entry]:
+    """The files in a zip of any suffix, under the same limits."""
+    return _Zips().members(archive)
+
+
+def plain_path(name: str) -> PurePosixPath:
+    """A name from any system as a relative path that cannot lead upwards."""
+    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
+    return PurePosixPath("/".join(part for part in parts if part not in ("", ".", "..")))
+
+
+def _in_memory(name: object, content: object) -> Entry:
+    if not isinstance(content, bytes | bytearray | memoryview):
+        raise InputError(f"the content of {name} must be bytes, not {type(content).__name__}")
+    return Entry(plain_path(str(name)), len(content), partial(io.BytesIO, content))
+
+
+def _on_disk(file: Path, name: str) -> Entry:
+    def opened() -> BinaryIO:
+        try:
+            return file.open("rb")
+        except OSError as error:
+            raise InputError(f"cannot read {name}: {error.strerror}") from error
+
+    return Entry(plain_path(name), file.stat().st_size, opened)
+
+
+def _below(folder: Path) -> Iterator[Entry]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        seen.add(os.path.realpath(parent))
+        folders[:] = [
+            name
+            for name in folders
+            if not _is_hidden(name) and os.path.realpath(Path(parent, name)) not in seen
+        ]
+        for name in names:
+            if os.path.isfile(file := Path(parent, name)):
+                yield _on_disk(file, file.relative_to(folder).as_posix())
+
+
+def _is_hidden(part: str) -> bool:
+    return part.startswith(".") or part == "__MACOSX"
+
+
+def _wanted(entries: Iterable[Entry]) -> list[Entry]:
+    kept = []
+    for entry in entries:
+        parts = entry.path.parts
+        if len(parts) > MAX_FOLDER_NESTING:
+            raise InputError(f"{parts[-1]} lies deeper than the limit of {MAX_FOLDER_NESTING} folders")
+        if parts and not any(map(_is_hidden, parts)) and not CLUTTER.fullmatch(parts[-1]):
+            kept.append(entry)
+        if len(kept) > MAX_FILES:
+            raise InputError(f"there are more files than the limit of {MAX_FILES:,}")
+    return kept
+
+
+def _unwrapped(entries: list[Entry]) -> list[Entry]:
+    shared = len(os.path.commonprefix([entry.path.parts[:-1] for entry in entries]))
+    if not shared:
+        return entries
+    return [replace(entry, path=PurePosixPath(*entry.path.parts[shared:])) for entry in entries]
+
+
+class _Zips:
+    """Opens zips, and holds all of them together to the limits."""
+
+    def __init__(self) -> None:
+        self._files = self._bytes = 0
+
+    def opened(self, entry: Entry, depth: int = 1) -> list[Entry]:
+        if entry.suffix != ".zip":
+            return [entry]
+        if depth > MAX_ZIP_NESTING:
+            raise InputError(f"{entry.name} is nested deeper than the limit of {MAX_ZIP_NESTING} zips")
+        inner = _unwrapped(self.opened_if_alone(_wanted(self.members(entry)), depth + 1))
+        return [replace(each, path=entry.path.with_suffix("") / each.path) for each in inner]
+
+    def opened_if_alone(self, entries: list[Entry], depth: int = 1) -> list[Entry]:
+        if any(entry.suffix != ".zip" for entry in entries):
+            return entries
+        return [inner for entry in entries for inner in self.opened(entry, depth)]
+
+    def members(self, entry: Entry) -> list[Entry]:
+        content = entry.read()
+        # Counted by their signature first, since listing millions of files would itself take gigabytes.
+        self._files += content.count(b"PK\x01\x02")
+        if self._files > MAX_FILES:
+            raise InputError(f"{entry.name} holds more files than the limit of {MAX_FILES:,}")
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        except ZIP_ERRORS as error:
+            raise InputError(f"{entry.name} is truncated, damaged or not a zip") from error
+        files = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
+        self._bytes += sum(info.file_size for info in files)
+        if self._bytes > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{entry.name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6:,} MB"
+            )
+        if any(info.flag_bits & 1 for info in files):
+            raise InputError(f"{entry.name} is encrypted; zip the files again without a password")
+        # zipfile puts no bound on what the other methods unpack.
+        if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in files):
+            raise InputError(f"{entry.name} has an unusual compression; zip the files again with Deflate")
+        return [
+            Entry(
+                plain_path(_member_name(info)), info.file_size, partial(_unpacked, archive, info, entry.name)
+            )
+            for info in files
+        ]
+
+
+def _member_name(info: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without setting the flag that says so."""
+    if not info.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
+
+
+def _unpacked(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> BinaryIO:
+    try:
+        with archive.open(info) as stream:
+            # With a count, no more is inflated than the directory promised; the checksum then tells of a lie.
+            return io.BytesIO(stream.read(info.file_size + 1))
+    except ZIP_ERRORS as error:
+        raise InputError(f"{info.filename} in {name} is damaged") from error
 
 
 def visible_files(folder: Path) -> list[Path]:
