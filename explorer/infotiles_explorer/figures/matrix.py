@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from bokeh.events import Tap
+from bokeh.events import DoubleTap, Tap
 from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Range1d
 from bokeh.palettes import interp_palette
 
@@ -48,7 +48,9 @@ class MatrixFigure:
         self.plot.grid.visible = False
         self.plot.axis.axis_line_color = self.plot.axis.major_tick_line_color = None
         self.plot.xaxis.major_label_orientation = 0.8
-        self.plot.on_event(Tap, self._tapped)
+        # Bokeh takes any two quick clicks for a double one, even on different squares.
+        for click in (Tap, DoubleTap):
+            self.plot.on_event(click, self._tapped)
 
     def show(self, matrix: pd.DataFrame, x: str, y: str) -> None:
         names = list(matrix.columns)
