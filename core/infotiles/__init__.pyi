@@ -4,6 +4,12 @@ from ._errors import InputError as InputError
 from ._pruning import PruningPath as PruningPath
 from ._pruning import pruning_path as pruning_path
 from ._signals import Signals as Signals
+from .banks.classifiers import ClassMixtures as ClassMixtures
+from .banks.classifiers import ShrunkGaussian as ShrunkGaussian
+from .banks.filter_bank import FilterBank as FilterBank
+from .banks.results import Accuracy as Accuracy
+from .banks.results import AccuracyCurve as AccuracyCurve
+from .banks.study import BankStudy as BankStudy
 from .estimates.divergence import kl_divergence as kl_divergence
 from .estimates.independence import IndependenceTest as IndependenceTest
 from .estimates.independence import independence_test as independence_test

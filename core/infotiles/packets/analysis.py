@@ -9,10 +9,8 @@ from .._errors import collected_warnings, warn
 from .._signals import Signals
 from .energies import Window, packet_energies
 from .gains import split_gains
+from .rivals import quietest
 from .shuffling import noise_floor, shuffle_runs
-
-# Silence is drawn this far below the mean frame's energy, instead of at minus infinity.
-QUIETEST_SHARE = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,13 +65,13 @@ def analyse_bands(
 
     if energies.ndim == 3:
         energies = energies.mean(axis=1)
-    quietest = max(energies[:, 0].mean() * QUIETEST_SHARE, np.finfo(float).tiny)
+    silence = quietest(energies[:, 0])
     means, quartiles = [], []
     for code in range(len(classes)):
         of_class = energies[codes == code]
         means.append(of_class[:, len(gains) :].mean(axis=0))
         quartiles.append(np.quantile(of_class, [0.25, 0.5, 0.75], axis=0))
-    spectra, spreads = (10 * np.log10(np.maximum(values, quietest)) for values in (means, quartiles))
+    spectra, spreads = (10 * np.log10(np.maximum(values, silence)) for values in (means, quartiles))
     notes = (*signals.notes, *cautions)
     return BandAnalysis(
         criterion, gains, floor, signals.sample_rate, classes, counts, spectra, spreads, notes

@@ -10,31 +10,51 @@ from .._checks import one_of, real_array
 from .._errors import InputError
 from .._threads import thread_map
 from .cmi import cmi_gain, product_cmi_gain
+from .rivals import energy_gain, fisher_gain, kl_gain
 
-Criterion = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], float]
+# From rows for the energies of the frame, the parent and its two children, and the classes, to a gain.
+Criterion = Callable[[np.ndarray, np.ndarray], float]
 
-CRITERIA: dict[str, Criterion] = {"cmi": cmi_gain, "cmi-product": product_cmi_gain}
+CRITERIA: dict[str, Criterion] = {
+    "cmi": cmi_gain,
+    "cmi-product": product_cmi_gain,
+    "energy": energy_gain,
+    "kl": kl_gain,
+    "fisher": fisher_gain,
+}
 
 
 def split_gains(
     energies: ArrayLike, labels: ArrayLike, criterion: str = "cmi", *, workers: int | None = None
 ) -> np.ndarray:
-    """One gain for each internal node, in nats, in the order of the columns of `packet_energies`.
+    """One gain for each internal node, in the order of the columns of `packet_energies`.
 
     "cmi" estimates I(children's energies; class | parent's energy) and takes off the sampling bias, so a
     useless split scores about 0, on either side. "cmi-product" is the thesis's estimate, whose level is
-    mostly bias. With several channels, a node's gain is the mean over them.
+    mostly bias. Both are in nats. "energy", "kl" and "fisher" are earlier authors' criteria. With several
+    channels, a node's gain is the mean over them.
     """
-    gain_of = CRITERIA[one_of("criterion", criterion, CRITERIA)]
+    one_of("criterion", criterion, CRITERIA)
     by_channel = _checked_energies(energies)
-    classes = class_codes(labels, len(by_channel))
+    return gains_on(by_channel, slice(None), class_codes(labels, len(by_channel)), criterion, workers)
+
+
+def gains_on(
+    energies: np.ndarray,
+    rows: np.ndarray | slice,
+    classes: np.ndarray,
+    criterion: str,
+    workers: int | None = None,
+) -> np.ndarray:
+    """For some `rows` of checked energies, of shape (frames, channels, nodes). `classes` are theirs."""
+    of_frames = energies[rows, :, 0].T.copy()
 
     def gain(node: int) -> float:
-        family = by_channel[:, :, [node, 2 * node + 1, 2 * node + 2]]
-        channels = np.ascontiguousarray(family.transpose(1, 2, 0))
-        return float(np.mean([gain_of(parent, lower, upper, classes) for parent, lower, upper in channels]))
+        below = (energies[rows, :, column].T for column in (node, 2 * node + 1, 2 * node + 2))
+        families = np.ascontiguousarray(np.stack([of_frames, *below], axis=1))
+        return float(np.mean([CRITERIA[criterion](family, classes) for family in families]))
 
-    return np.array(thread_map(gain, range(by_channel.shape[-1] // 2), workers))
+    return np.array(thread_map(gain, range(energies.shape[-1] // 2), workers))
 
 
 def class_codes(labels: ArrayLike, frames: int) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Filter banks: choosing them, testing them, and using them."""

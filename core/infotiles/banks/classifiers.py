@@ -1,0 +1,101 @@
+"""Classifiers that model each class's density."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.mixture import GaussianMixture
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._checks import whole_number
+from .._threads import slices
+
+ROWS_AT_ONCE = 4096
+ROWS_PER_PART = 20
+
+
+def shrunk_covariances(scatters: np.ndarray, counts: np.ndarray, strength: float) -> np.ndarray:
+    """Each class's covariance, as if it had `strength` more rows that vary as all classes do on average.
+
+    That average is drawn towards its diagonal in the same way.
+    """
+    within, freedom = scatters.sum(axis=0), max(counts.sum() - len(counts), 1)
+    spreads = np.diag(within) / freedom
+    spreads = np.maximum(spreads, 1e-12 * (spreads.max() or 1.0))
+    pooled = (within + strength / 2 * np.diag(spreads)) / (freedom + strength / 2)
+    return (scatters + strength * pooled) / (counts - 1 + strength)[:, np.newaxis, np.newaxis]
+
+
+class _ClassDensities(ClassifierMixin, BaseEstimator):
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=(np.float64, np.float32))
+        check_classification_targets(y)
+        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        self.priors_ = counts / len(y)
+        self._fit_classes(X, np.split(codes.argsort(kind="stable"), counts.cumsum()[:-1]))
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._log_joint(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return softmax(self._log_joint(X), axis=1)
+
+    def _log_joint(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=(np.float64, np.float32), reset=False)
+        densities = [self._log_densities(X[part]) for part in slices(len(X), ROWS_AT_ONCE)]
+        return np.concatenate(densities) + np.log(self.priors_)
+
+    def _fit_classes(self, X: np.ndarray, members: list[np.ndarray]) -> None:
+        raise NotImplementedError
+
+    def _log_densities(self, X: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+class ShrunkGaussian(_ClassDensities):
+    """One normal for each class. A class with few rows borrows the shape that the classes share."""
+
+    def _fit_classes(self, X: np.ndarray, members: list[np.ndarray]) -> None:
+        self.means_ = np.array([X[rows].mean(axis=0, dtype=float) for rows in members])
+        offsets = (X[rows] - mean for rows, mean in zip(members, self.means_, strict=True))
+        scatters = np.array([offset.T @ offset for offset in offsets])
+        self.covariances_ = shrunk_covariances(scatters, np.array(list(map(len, members))), 2 * X.shape[1])
+        self._whiteners = np.linalg.inv(np.linalg.cholesky(self.covariances_))
+
+    def _log_densities(self, X: np.ndarray) -> np.ndarray:
+        densities = np.empty((len(X), len(self.classes_)))
+        for column, (mean, whitener) in enumerate(zip(self.means_, self._whiteners, strict=True)):
+            white = (X - mean) @ whitener.T
+            densities[:, column] = np.log(whitener.diagonal()).sum() - np.einsum("ij,ij->i", white, white) / 2
+        return densities
+
+
+class ClassMixtures(_ClassDensities):
+    """A mixture of up to `parts` diagonal normals for each class, as in Silva's thesis.
+
+    A class gets one part for each 20 of its rows.
+    """
+
+    def __init__(self, parts: int = 32, random_state: Any = 0) -> None:
+        self.parts = parts
+        self.random_state = random_state
+
+    def _fit_classes(self, X: np.ndarray, members: list[np.ndarray]) -> None:
+        most = whole_number("parts", self.parts, 1)
+        self.scale_ = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0, dtype=float), 1.0)
+        self.mixtures_ = []
+        for rows in members:
+            own = X[np.resize(rows, max(len(rows), 2))] / self.scale_
+            parts = min(most, max(1, len(np.unique(own, axis=0)) // ROWS_PER_PART))
+            mixture = GaussianMixture(
+                parts, covariance_type="diag", reg_covar=1e-2, tol=1e-2, random_state=self.random_state
+            )
+            self.mixtures_.append(mixture.fit(own))
+
+    def _log_densities(self, X: np.ndarray) -> np.ndarray:
+        return np.column_stack([mixture.score_samples(X / self.scale_) for mixture in self.mixtures_])
