@@ -47,13 +47,14 @@ def scalars(title, tasks, seeds):
     print_table(header, ([name, *(f"{ratio:.2f}" for ratio in row)] for name, row in rows.items()))
 
 
+def ratio(ours, theirs):
+    return "both exact" if ours == theirs == 0 else f"{ours / theirs:.2f}"
+
+
 def beside_knn(title, estimate, tasks, seeds):
     print(f"{title}: RMSE as a multiple of plain neighbours' (k = 3)\n")
     pair = [lambda *draw, method=method: estimate(*draw, method=method).value for method in ("auto", "knn")]
-    rows = (
-        [name, *(f"{np.divide(*errors(pair, *task, n, seeds)):.2f}" for n in SIZES)]
-        for name, task in tasks.items()
-    )
+    rows = ([name, *(ratio(*errors(pair, *task, n, seeds)) for n in SIZES)] for name, task in tasks.items())
     print_table(["Task", *(f"n = {n:,}" for n in SIZES)], rows)
 
 

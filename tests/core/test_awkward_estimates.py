@@ -76,6 +76,20 @@ def test_repeated_rows(rng, copies):
     warned(it.mutual_information, "repeated", *rows.T)
 
 
+def test_a_coarse_column_beside_a_label_is_no_duplication(rng):
+    kind = rng.integers(0, 3, 350)
+    assert value(kind, np.round(rng.normal(25 * kind, 12))) > 0.3
+
+
+def test_classes_too_small_to_learn_from(rng):
+    warned(
+        it.mutual_information,
+        "one or two rows",
+        rng.permutation(100).astype(str).astype("U1"),
+        rng.integers(0, 150, 100).astype(str),
+    )
+
+
 def test_time_series(rng):
     warned(it.mutual_information, "serial", *lfilter([1], [1, -0.99], rng.normal(size=(2, N))))
 

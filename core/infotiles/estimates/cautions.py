@@ -12,13 +12,14 @@ from ..partitions.tables import combined
 from .variables import Variable
 
 SERIAL = (
-    "neighbouring rows resemble each other, as in a time series. The estimate assumes independent rows, "
-    "and serial dependence makes it too high and too sure; keep only every k-th row"
+    "neighbouring rows resemble each other. That is harmless if the table is merely sorted, but if rows are "
+    "serially dependent, as in a time series, the estimate is too high and too sure; keep every k-th row"
 )
 REPEATED = (
     "{:,} of {:,} rows are repeated copies of other rows. If they are duplicates, the estimate is far too "
     "high; drop them"
 )
+SPARSE = "most rows are in classes of one or two rows, too few to learn from, so the estimate is unreliable"
 DETERMINISTIC = (
     "one side is a function of the other, or too nearly so for this many rows: the true value may be "
     "infinite, and the estimate is only a lower bound"
@@ -35,7 +36,9 @@ def row_cautions(variables: Sequence[Variable]) -> tuple[str, ...]:
     """Whether the rows look like anything but independent draws."""
     serial = all(map(_is_serial, variables))
     copies = _surplus_rows(variables)
-    return (SERIAL,) * serial + (REPEATED.format(copies, variables[0].rows),) * (copies > 0)
+    sparse = any(np.mean(np.bincount(side.labels)[side.labels] <= 2) > 0.5 for side in variables)
+    found = {SERIAL: serial, REPEATED.format(copies, variables[0].rows): copies, SPARSE: sparse}
+    return tuple(caution for caution, applies in found.items() if applies)
 
 
 def curve_cautions(curve: np.ndarray, ks: np.ndarray) -> tuple[str, ...]:
@@ -79,7 +82,9 @@ def _surplus_rows(variables: Sequence[Variable]) -> int:
     copies = n - len(sizes)
     # One much repeated row, such as (0, 0), is an atom of the distribution.
     is_duplication = copies >= 0.8 * (n - finest) and np.count_nonzero(sizes > 1) >= max(5, n // 100)
-    return copies if is_duplication and len(sizes) <= 1.5 * finest else 0
+    # A few labels divide the ties of one coarse column much less than a second such column would.
+    slack = 1.5 if len(columns) > 1 else 1.05
+    return copies if is_duplication and len(sizes) <= slack * finest else 0
 
 
 def _is_untied(column: np.ndarray) -> bool:
