@@ -1,32 +1,53 @@
 """Sound files."""
 
 import re
-from pathlib import Path
 
-import numpy as np
 import soundfile
 
 from .._errors import InputError
+from .files import Entry
+from .recordings import Allowance, Recording, finite
 
-SUFFIXES = (".wav", ".flac")
+SUFFIXES = (
+    *(".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".aifc", ".au", ".snd"),
+    *(".caf", ".w64", ".rf64", ".sph", ".nist", ".voc", ".ircam", ".sf", ".htk", ".avr", ".paf", ".pvf"),
+    *(".svx", ".8svx", ".sds", ".wve", ".xi"),
+)
 # Recorders that cannot seek leave a placeholder at least this large as the length of the data.
-UNKNOWN_LENGTH = 2**31 - 2**16
+UNKNOWN_LENGTH = 2**31 - 2**25
+SHORTFALL = re.compile(
+    r"^ *(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)\)", re.MULTILINE
+)
+SPHERE_COUNT = re.compile(rb"sample_count -i (\d{1,18})")
 
 
-def read_audio(file: Path) -> tuple[np.ndarray, int]:
-    """Samples of shape (channels, time), and their rate. Single precision holds 24-bit sound exactly."""
-    try:
-        with soundfile.SoundFile(file) as sound:
-            samples = sound.read(dtype="float32", always_2d=True)
-            rate, promised, log = sound.samplerate, sound.frames, sound.extra_info
-    except soundfile.LibsndfileError as error:
-        raise InputError(f"{file.name} is empty, damaged or not sound: {error.error_string}") from error
-    # libsndfile reads a truncated WAV without complaint, and only its log tells.
-    shortfall = re.search(r"^data : (\d+) \(should be \d+\)", log, re.MULTILINE)
-    if len(samples) < promised or (shortfall and int(shortfall[1]) < UNKNOWN_LENGTH):
-        raise InputError(f"{file.name} is truncated: it holds fewer samples than its header says")
-    if not len(samples):
-        raise InputError(f"{file.name} is empty")
-    if not np.isfinite(samples).all():
-        raise InputError(f"{file.name} holds a NaN or an infinite sample")
-    return samples.T, rate
+def read_audio(file: Entry, allowance: Allowance) -> Recording:
+    """In single precision, which holds 24-bit sound exactly."""
+    with file.open() as stream:
+        head = stream.read(1024)
+        stream.seek(0)
+        try:
+            with soundfile.SoundFile(stream) as sound:
+                if sound.frames == 2**63 - 1:
+                    raise InputError(f"{file.name} is truncated, or does not state its length")
+                allowance.spend(sound.frames * sound.channels, file.name)
+                samples = sound.read(sound.frames, dtype="float32", always_2d=True)
+                if _is_truncated(sound, len(samples), head):
+                    raise InputError(f"{file.name} is truncated: it holds fewer samples than its header says")
+                return Recording(file.name, finite(samples.T, file.name), sound.samplerate)
+        except soundfile.LibsndfileError as error:
+            raise InputError(f"{file.name} is empty, damaged or not sound: {error.error_string}") from error
+
+
+def _is_truncated(sound: soundfile.SoundFile, count: int, head: bytes) -> bool:
+    """libsndfile reads most truncated files without complaint, and only its log tells."""
+    if sound.format == "MP3" and b"Xing" not in head and b"Info" not in head:
+        return False  # Its length is only an estimate.
+    if sound.format == "NIST" and (stated := SPHERE_COUNT.search(head)):
+        return count < int(stated[1])
+    log = sound.extra_info
+    return (
+        count < sound.frames
+        or "lacks an end-of-stream bit" in log
+        or any(int(held) < int(promised) < UNKNOWN_LENGTH for promised, held in SHORTFALL.findall(log))
+    )

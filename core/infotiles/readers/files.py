@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -23,7 +24,8 @@ MAX_UNPACKED_BYTES = 2 * 10**9
 MAX_ZIP_NESTING = 2
 MAX_FOLDER_NESTING = 32
 CLUTTER = re.compile(
-    r"(?i)(read_?me|licen[cs]e|copying|citation)([-_ ].*\.txt|\.txt|\.rst)?|.*\.md|thumbs\.db|desktop\.ini|~\$.*"
+    r"(?i)(read_?me|licen[cs]e|copying|citation)([-_ ].*\.txt|\.txt|\.rst)?"
+    r"|.*\.md|thumbs\.db|desktop\.ini|~\$.*"
 )
 ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -80,7 +82,7 @@ def gather(source: Source) -> list[Entry]:
     elif os.path.isdir(path := Path(os.path.expanduser(source))):
         entries = zips.opened_if_alone(_wanted(_below(path)))
     elif os.path.isfile(path):
-        entries = zips.opened(_on_disk(path, path.name))
+        entries = zips.opened(on_disk(path, path.name))
     else:
         raise InputError(
             f"{path} is not a file or a folder" if os.path.exists(path) else f"{path} does not exist"
@@ -108,7 +110,7 @@ def _in_memory(name: object, content: object) -> Entry:
     return Entry(plain_path(str(name)), len(content), partial(io.BytesIO, content))
 
 
-def _on_disk(file: Path, name: str) -> Entry:
+def on_disk(file: Path, name: str) -> Entry:
     def opened() -> BinaryIO:
         try:
             return file.open("rb")
@@ -132,7 +134,7 @@ def _below(folder: Path) -> Iterator[Entry]:
         ]
         for name in names:
             if os.path.isfile(file := Path(parent, name)):
-                yield _on_disk(file, file.relative_to(folder).as_posix())
+                yield on_disk(file, file.relative_to(folder).as_posix())
 
 
 def _is_hidden(part: str) -> bool:
@@ -153,7 +155,8 @@ def _wanted(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _unwrapped(entries: list[Entry]) -> list[Entry]:
-    shared = len(os.path.commonprefix([entry.path.parts[:-1] for entry in entries]))
+    levels = zip(*(entry.path.parts[:-1] for entry in entries), strict=False)
+    shared = sum(1 for _ in takewhile(lambda level: len(set(level)) == 1, levels))
     if not shared:
         return entries
     return [replace(entry, path=PurePosixPath(*entry.path.parts[shared:])) for entry in entries]
@@ -224,26 +227,12 @@ def _unpacked(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> Bin
         raise InputError(f"{info.filename} in {name} is damaged") from error
 
 
-def visible_files(folder: Path) -> list[Path]:
-    """Every file below `folder`, without the hidden ones that file managers and archivers leave."""
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.is_file()
-        and not any(part.startswith(".") or part == "__MACOSX" for part in file.relative_to(folder).parts)
-    )
-
-
 def read_bytes(file: Path, most: int = -1) -> bytes:
     try:
         with file.open("rb") as stream:
             return stream.read(most)
     except OSError as error:
         raise InputError(f"cannot read {file.name or file}: {error.strerror}") from error
-
-
-def read_text(file: Path) -> str:
-    return decoded(read_bytes(file), file.name)
 
 
 def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
