@@ -93,7 +93,12 @@ class ClassMixtures(_ClassDensities):
             own = X[np.resize(rows, max(len(rows), 2))] / self.scale_
             parts = min(most, max(1, len(np.unique(own, axis=0)) // ROWS_PER_PART))
             mixture = GaussianMixture(
-                parts, covariance_type="diag", reg_covar=1e-2, tol=1e-2, random_state=self.random_state
+                parts,
+                covariance_type="diag",
+                reg_covar=1e-2,
+                tol=1e-2,
+                init_params="random_from_data",
+                random_state=self.random_state,
             )
             self.mixtures_.append(mixture.fit(own))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 TINY = np.finfo(float).tiny
-# Energies count as at least this share of the frames' mean, so that silence has a logarithm.
+# Energies count as at least this share of the median frame's, so that silence has a logarithm.
 QUIETEST_SHARE = 1e-12
 
 
@@ -34,4 +34,5 @@ def fisher_gain(family: np.ndarray, classes: np.ndarray) -> float:
 
 
 def quietest(frame_energies: np.ndarray) -> float:
-    return max(float(frame_energies.mean()) * QUIETEST_SHARE, float(TINY))
+    audible = frame_energies[frame_energies > 0]
+    return float(max(np.median(audible) * QUIETEST_SHARE if audible.size else 0, TINY))

@@ -1,0 +1,141 @@
+"""Accuracy of filter banks: Table 3.1 of Silva's thesis on public speech, and three other kinds of signal."""
+
+import os
+import warnings
+from pathlib import Path
+
+import click
+import librosa
+import numpy as np
+from scipy.signal import periodogram
+from sklearn.linear_model import RidgeClassifierCV
+from sklearn.model_selection import LeaveOneGroupOut
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sktime.transformations.panel.rocket import MiniRocketMultivariate
+
+import infotiles as it
+from measure import print_table
+
+DATA = Path(os.environ.get("INFOTILES_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+THESIS_SIZES = (4, 7, 10, 13, 19, 25, 31, 37, 43, 49, 55, 61)
+CRITERIA = ("cmi", "cmi-product", "joint", "energy", "kl", "fisher", "octave", "uniform", "lda", "nda")
+BEST = {"wavelet": "db38", "window": "hann"}
+CLASSIFIERS = {"gaussian": None, "mixture": it.ClassMixtures()}
+
+
+def percent(share):
+    return "" if share is None else f"{100 * share:.1f}"
+
+
+def mfcc(signals, **options):
+    """13 coefficients of the very frames that the banks see."""
+    frames = np.asarray(signals.frames, np.float32)
+    size = {"n_fft": frames.shape[-1], "center": False}
+    return librosa.feature.mfcc(y=frames, sr=signals.sample_rate, n_mfcc=13, **size, **options)[..., 0]
+
+
+def speech(speaker, classifier, folds):
+    signals = it.read_signals(DATA / "speech-phones" / speaker, exclude=["pau"])
+    study = it.BankStudy(signals, classifier=classifier, cv=folds)
+    columns = []
+    for criterion in CRITERIA:
+        sizes = [size for size in THESIS_SIZES if criterion != "lda" or size < len(study.classes)]
+        columns.append(dict(zip(sizes, study.curve(criterion, sizes).mean, strict=True)))
+    rows = ([size, *(percent(column.get(size)) for column in columns)] for size in THESIS_SIZES)
+    print_table([f"{speaker}, db4", *CRITERIA], rows)
+
+    tuned = it.BankStudy(signals, classifier=classifier, cv=folds, **BEST)
+    found = {f"{criterion}, db38, Hann": tuned.accuracy(criterion, 13) for criterion in ("cmi", "joint")}
+    found["MFCC, librosa's defaults"] = study.accuracy_of(mfcc(signals))
+    found["MFCC, 26 filters, Hamming"] = study.accuracy_of(mfcc(signals, n_mels=26, window="hamming"))
+    shuffled = it.shuffle_runs(signals.labels, signals.recordings)
+    blind = it.Signals(signals.frames, shuffled, signals.recordings, signals.groups, signals.sample_rate)
+    found["cmi, shuffled labels"] = it.BankStudy(blind, classifier=classifier, cv=folds).accuracy("cmi", 13)
+    rows = [[name, percent(each.per_frame)] for name, each in found.items()]
+    chance = ["Largest shuffled class", percent(found["cmi, shuffled labels"].chance)]
+    print_table([f"{speaker}, 13 features", "Accuracy"], [*rows, chance])
+
+
+def fft_bands(signals, count=16):
+    power = periodogram(np.asarray(signals.frames), window="boxcar", detrend=False)[1]
+    bands = np.stack([part.sum(axis=-1) for part in np.array_split(power, count, axis=-1)], axis=-1)
+    return np.log(np.maximum(bands, 1e-12 * bands.mean())).reshape(len(bands), -1)
+
+
+def minirocket(series, labels, tests):
+    """The share that is right among the rows of `tests`, each fitted on all other rows."""
+    series, right = np.asarray(series, np.float32).reshape(len(series), -1, series.shape[-1]), []
+    for test in tests:
+        model = make_pipeline(
+            MiniRocketMultivariate(random_state=0),
+            StandardScaler(),
+            RidgeClassifierCV(np.logspace(-3, 3, 10)),
+        )
+        right.extend(model.fit(series[~test], labels[~test]).predict(series[test]) == labels[test])
+    return np.mean(right)
+
+
+def held_out_groups(signals, score):
+    plain, tuned = (it.BankStudy(signals, cv=LeaveOneGroupOut(), **settings) for settings in ({}, BEST))
+    found = [plain.accuracy("cmi", 16), tuned.accuracy("joint", 16), plain.accuracy_of(fft_bands(signals))]
+    return [score(each) for each in found]
+
+
+def digits():
+    options = {"pattern": "{digit}_{speaker}_{take}", "label": "digit", "group": "speaker"}
+    signals = it.read_signals(DATA / "spoken-digits", **options)
+    # MiniRocket gets each recording whole, padded or cut to one second.
+    files = sorted((DATA / "spoken-digits").rglob("*.wav"))
+    whole = np.array([librosa.util.fix_length(librosa.load(file, sr=None)[0], size=8000) for file in files])
+    labels, speakers, _ = np.transpose([file.stem.split("_") for file in files])
+    rocket = minirocket(whole, labels, [speakers == name for name in np.unique(speakers)])
+    return [*held_out_groups(signals, lambda found: found.per_recording), rocket]
+
+
+def bearings():
+    signals = it.read_signals(DATA / "bearing-cwru", hop=384, group="load_hp")
+    faults = np.array([Path(name).stem.split("_")[0] for name in signals.recordings])
+    kept = np.flatnonzero(faults != "Normal")
+    signals = it.Signals(
+        signals.frames[kept], faults[kept], signals.recordings[kept], signals.groups[kept], 12000
+    )
+    rocket = minirocket(
+        signals.frames, signals.labels, [signals.groups == g for g in np.unique(signals.groups)]
+    )
+    return [*held_out_groups(signals, lambda found: found.per_frame), rocket]
+
+
+def archive(folder):
+    """On the archive's own split."""
+    signals = it.read_signals(folder)
+    test = np.array(["TEST" in name for name in signals.recordings])
+    frames, labels = np.asarray(signals.frames), signals.labels
+    banks = (it.FilterBank(16, "cmi"), it.FilterBank(16, "joint", **BEST))
+    features = [bank.fit(frames[~test], labels[~test]).transform(frames) for bank in banks]
+    scores = [
+        it.ShrunkGaussian().fit(table[~test], labels[~test]).score(table[test], labels[test])
+        for table in (*features, fft_bands(signals))
+    ]
+    return [*scores, minirocket(frames, labels, [test])]
+
+
+@click.command(help=__doc__)
+@click.option("--classifier", type=click.Choice(CLASSIFIERS), default="gaussian", help="For the speech.")
+@click.option("--folds", default=5, help="For the speech. The thesis has 10.")
+@click.option("--only", type=click.Choice(["speech", "others"]))
+def main(classifier, folds, only):
+    warnings.simplefilter("ignore", it.DataWarning)
+    for speaker in ("slt", "bdl") if only != "others" else ():
+        speech(speaker, CLASSIFIERS[classifier], folds)
+    if only != "speech":
+        found = {"Digits, unseen speaker": digits(), "Nine bearing faults, unseen load": bearings()}
+        found |= {
+            folder.name: archive(folder) for folder in sorted((DATA / "ucr").iterdir()) if folder.is_dir()
+        }
+        header = ["16 bands", "cmi, db4", "joint, db38, Hann", "Uniform FFT bands", "MiniRocket"]
+        print_table(header, ([name, *map(percent, row)] for name, row in found.items()))
+
+
+if __name__ == "__main__":
+    main()
