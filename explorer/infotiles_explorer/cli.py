@@ -3,17 +3,22 @@
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 import click
 
 import infotiles as it
 
+from .commands.bank import bank
 from .commands.kl import kl
 from .commands.mi import mi
+from .commands.signals import read, signal_options
 
 
 @click.group(
-    commands=[mi, kl], invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[bank, mi, kl],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(
     "--port", type=click.IntRange(0, 65535), help="Port to serve on.  [default: 5006, or a free one]"
@@ -22,6 +27,7 @@ from .commands.mi import mi
 @click.option("--allow-origin", multiple=True, metavar="HOST[:PORT]", help="Another name that visitors use.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--data", type=click.Path(path_type=Path), help="Labelled recordings for the bank view.")
+@signal_options
 @click.version_option(package_name="infotiles")
 @click.pass_context
 def command(
@@ -31,10 +37,14 @@ def command(
     allow_origin: tuple[str, ...],
     no_browser: bool,
     data: Path | None,
+    **reading: Any,
 ) -> None:
     """Open the explorer, or run a command."""
+    given = [name for name, value in reading.items() if value not in (None, ())]
+    if given and (context.invoked_subcommand or not data):
+        raise it.InputError(f"--{given[0].replace('_', '-')} goes with --data, or after the command's name")
     if context.invoked_subcommand is None:
-        served = {data.resolve().name: it.read_signals(data)} if data else {}
+        served = {data.resolve().name: read(data, reading)} if data else {}
         from .server import serve  # Slow to import, so only once the input is known to be good.
 
         serve(served, address, port, allow_origin, open_browser=not no_browser)

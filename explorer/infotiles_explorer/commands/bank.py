@@ -1,0 +1,149 @@
+"""infotiles bank"""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+import infotiles as it
+from infotiles._errors import collected_warnings
+from infotiles._writing import replacing
+
+from .reporting import json_option, progress, report
+from .signals import read, signal_options
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+MOST_CLASSES_LISTED = 50
+
+
+def _count_or(word: str) -> Any:
+    def parsed(_context: click.Context, _option: click.Parameter, text: str) -> int | str:
+        if text.lower() != word and not (text.isdecimal() and len(text) < 9):
+            raise click.BadParameter(f"{text!r} is neither a whole number nor {word!r}")
+        return int(text) if text.isdecimal() else word
+
+    return {"default": word, "callback": parsed, "metavar": f"N|{word}"}
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--bands", **_count_or("cv"), help="How many; cv lets the folds choose.")
+@click.option(
+    "--criterion",
+    default="cmi",
+    type=str.lower,
+    metavar="NAME",
+    help="cmi, joint, cmi-product, energy, kl, fisher, octave or uniform.",
+)
+@click.option("--wavelet", default="db4", type=str.lower, metavar="NAME", help="Such as haar, db20 or sym8.")
+@click.option("--depth", **_count_or("auto"), help="Levels of the tree.")
+@click.option("--window", default="none", type=str.lower, metavar="NAME", help="Such as hamming or hann.")
+@click.option("--classifier", type=click.Choice(["gaussian", "mixture"], False), default="gaussian")
+@click.option("--folds", type=click.IntRange(2, 100), default=5, help="Of the cross-validation.")
+@click.option("--shuffle", is_flag=True, help="A check: shuffled labels should score no more than chance.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Of the shuffle.")
+@click.option("--out", type=FILE, help="The bank's file.  [default: NAME-bank.json]")
+@click.option("--features", type=FILE, help="The table of features.  [default: NAME-features.csv]")
+@json_option
+@signal_options
+def bank(
+    path: Path,
+    bands: int | str,
+    criterion: str,
+    wavelet: str,
+    depth: int | str,
+    window: str,
+    classifier: str,
+    folds: int,
+    shuffle: bool,
+    seed: int,
+    out: Path | None,
+    features: Path | None,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Choose a filter bank for labelled recordings, test it, and write it with its features.
+
+    PATH is a folder, a zip or a file. With --shuffle, only the files that you name are written.
+    """
+    # pandas would slow down --help.
+    from ..bank_reports import accuracy_in_words, features_csv, signal_facts, signals_in_words
+
+    out = _target(path, out, None if shuffle else "bank.json")
+    features = _target(path, features, None if shuffle else "features.csv")
+    if out and features and out.resolve() == features.resolve():
+        raise it.InputError("--out and --features name the same file")
+    with collected_warnings() as notes:
+        with progress() as announce:
+            announce("Reading")
+            signals = read(path, reading)
+        facts = signal_facts(signals)
+        if not as_json:
+            click.echo(f"{signals_in_words(facts)}\n{_class_counts(facts['classes'])}")
+        if shuffle:
+            signals = replace(signals, labels=it.shuffle_runs(signals.labels, signals.recordings, seed))
+            notes.append("the labels were shuffled")
+        with progress() as announce:
+            announce("Measuring the energy of every band")
+            model = it.ClassMixtures() if classifier == "mixture" else None
+            study = it.BankStudy(signals, wavelet, depth, None if window == "none" else window, model, folds)
+            announce("Choosing the bands")
+            chosen = study.bank(criterion, bands)
+            announce("Testing on held-out frames")
+            accuracy = study.accuracy(criterion, bands)
+            del study  # Its energies are the largest thing in memory.
+            announce("Writing")
+            if features:
+                with replacing(features) as stream:
+                    stream.writelines(features_csv(chosen, signals))
+            if out:
+                chosen.save(out)
+
+    written = {name: str(file) for name, file in {"bank": out, "features": features}.items() if file}
+    names = [name.rpartition(": ")[2] for name in chosen.get_feature_names_out()[: len(chosen.bands_)]]
+    facts |= {
+        "criterion": criterion,
+        "wavelet": wavelet,
+        "bands": chosen.bands_,
+        "edges": chosen.edges_.tolist(),
+        "names": names,
+        "accuracy": accuracy.per_frame,
+        "accuracy_per_recording": accuracy.per_recording,
+        "accuracy_per_fold": accuracy.per_fold.tolist(),
+        "chance": accuracy.chance,
+        "files": written,
+    }
+    lines = [
+        f"Bands: {len(names)}, by {criterion} with {wavelet}",
+        *(f"  {name}" for name in names),
+        f"Accuracy: {accuracy_in_words(accuracy)}",
+        f"Each fold chose its own bands{' and their number' if bands == 'cv' else ''}.",
+        *(f"Wrote the {what} to {file}" for what, file in written.items()),
+    ]
+    report(facts, lines, [*accuracy.notes, *notes], as_json)
+
+
+def _target(path: Path, named: Path | None, ending: str | None) -> Path | None:
+    """Where to write, checked before the work begins."""
+    source = path.expanduser().resolve()
+    if named is None:
+        if ending is None:
+            return None
+        # Inside the folder of recordings, the table would be read as one of them the next time.
+        folder = source.parent if Path.cwd().is_relative_to(source) else Path()
+        named = folder / f"{source.name if source.is_dir() else source.stem}-{ending}"
+    target = named.expanduser().resolve()
+    if target.exists() and source.exists() and (target.is_relative_to(source) or target.samefile(source)):
+        raise it.InputError(f"{named} is part of the input, and would be overwritten; name another file")
+    if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
+        raise it.InputError(f"cannot write {named}: its folder is missing or read-only")
+    return named
+
+
+def _class_counts(counts: dict[str, int]) -> str:
+    names = [name if name.isprintable() else repr(name) for name in counts]
+    listed = [f"{name} ({count:,})" for name, count in zip(names, counts.values(), strict=True)]
+    rest = f" and {len(listed) - MOST_CLASSES_LISTED:,} more" if len(listed) > MOST_CLASSES_LISTED else ""
+    return f"Classes (frames): {', '.join(listed[:MOST_CLASSES_LISTED])}{rest}"
