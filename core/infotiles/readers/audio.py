@@ -48,6 +48,6 @@ def _is_truncated(sound: soundfile.SoundFile, count: int, head: bytes) -> bool:
     log = sound.extra_info
     return (
         count < sound.frames
-        or "lacks an end-of-stream bit" in log
+        or any(sign in log for sign in ("lacks an end-of-stream bit", "Junk after the last page"))
         or any(int(held) < int(promised) < UNKNOWN_LENGTH for promised, held in SHORTFALL.findall(log))
     )

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from .._errors import InputError, listed, warn
 from . import arrays, audio, segments, tables
@@ -49,15 +49,22 @@ def collect(source: Source, label: str | None) -> Collection:
         if (sounds or numeric or len(sheets) < len(others)) and len(sheets) <= MOST_LISTINGS:
             candidates = sheets
     signals = sounds or numeric or others or named
-    listing = _listing(
-        candidates, [file for file in signals if file not in candidates[:MOST_LISTINGS]], must=bool(named)
+    if numeric and not sounds:
+        # One class may be kept as arrays and another as text.
+        used = {file.path.parent for file in numeric} | {PurePosixPath()}
+        signals = numeric + [file for file in others if file.path.parent not in used]
+    must = not label_files and any(
+        key(file.path.stem) == "labels" and file.suffix != ".txt" for file in named
     )
+    listing = _listing(candidates, signals, must)
     if listing:
         if unlisted := [file.name for file in signals if file not in listing.rows and file not in candidates]:
             warn(f"left out {listed(unlisted)}: not in {listing.name}")
         return Collection([file for file in signals if file in listing.rows], label_files, listing)
     if sounds and numeric:
         warn(f"read the sound files, and left out {listed(file.name for file in numeric)}")
+    elif numeric and (unread := set(others) - set(signals)):
+        warn(f"read the arrays, and left out {listed(sorted(file.name for file in unread))}")
     if sounds or numeric:
         return Collection(signals, label_files)
     return _texts(signals)
@@ -153,7 +160,7 @@ def _paired(sounds: list[Entry], labels: list[Entry]) -> dict[Entry, Entry]:
         return {sounds[0]: labels[0]}
 
     def place(file: Entry) -> str:
-        return "/".join((*folders_of(file.path), file.path.stem)).lower()
+        return re.sub(r"[-_. ]labels?$", "", "/".join((*folders_of(file.path), file.path.stem)).lower())
 
     by_place = {place(file): file for file in labels}
     pairs = {sound: by_place[place(sound)] for sound in sounds if place(sound) in by_place}

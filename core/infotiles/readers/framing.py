@@ -126,8 +126,7 @@ def _joined(recordings: list[Recording], offsets: np.ndarray, total: int) -> np.
     if joined.shape[1] < total:
         dtype = np.result_type(*{each.samples.dtype for each in recordings})
         joined, nothing = np.zeros((len(joined), total), dtype), np.empty(0)
-        # Last to first, since the allocator can only give back the end of its heap.
-        for each, offset in zip(recordings[::-1], offsets[::-1], strict=True):
+        for each, offset in zip(recordings, offsets, strict=True):
             joined[:, offset : offset + each.samples.shape[1]] = each.samples
             each.samples = nothing
     return joined[0] if len(joined) == 1 else joined

@@ -90,9 +90,13 @@ class _Checker:
         if (category := bits & 0xFF) not in (CELL, STRUCT, *PLAIN_CLASSES):
             return False
         sizes = struct.unpack(f"{self._order}{min(32, len(shape) // 4)}I", shape)
+        if len(sizes) < 2:
+            raise ValueError("an array has no shape")
         count, parts = math.prod(sizes), list(elements)
         if category == STRUCT:
             (_, width), (_, fields), *parts = parts
+            if fields and fields[-1]:
+                raise ValueError("a field's name has no end")
             count *= len(fields) // struct.unpack(f"{self._order}I", width)[0]
         if category in PLAIN_CLASSES:
             count, kinds = 2 if bits & COMPLEX else 1, PLAIN_TYPES

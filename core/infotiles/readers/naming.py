@@ -152,6 +152,8 @@ def read_listing(file: Entry, signals: list[Entry]) -> Listing | None:
     naming = max(found, key=lambda name: (found[name], "file" in key(name)))
     if not found[naming]:
         return None
+    if not table[naming].all():
+        raise InputError(f"{file.name} has a row with no file in the column {naming!r}")
     if absent := [cell for cell in table[naming] if not finder.fitting(cell)]:
         raise InputError(
             f"{file.name} names files that are not here: {listed(absent)}; add them, or remove their rows"

@@ -68,7 +68,7 @@ def stated_rate(name: str, value: object, where: str) -> float | None:
     if not (found := RATE_NAME.fullmatch(key(name))):
         return None
     if not isinstance(value, int | float | np.integer | np.floating) or not 0 < value < MAX_RATE:
-        raise InputError(f"{where}: {name} must be a sample rate above 0, not {str(value)[:40]!r}")
+        raise InputError(f"{where}: {name} must be a plain number above 0, not {str(value)[:40]!r}")
     return float(value) * (1000 if found["kilo"] else 1)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from .._errors import InputError
 from .files import Entry
 from .textgrid import read_tier
+from .values import tidy
 
 # In order of preference: beside a TextGrid a .lab is a transcript, and beside TIMIT's .phn so is a .txt.
 SUFFIXES = (".textgrid", ".phn", ".lab", ".wrd", ".txt")
@@ -135,7 +136,7 @@ def _row(line: str) -> tuple[float, float, str] | None:
         fields = [cell.strip() for cell in cells if cell.strip()]
         if len(fields) == 3 and all(NUMBER.fullmatch(field) for field in fields[:2]):
             first, second = (float(field.replace(",", ".")) for field in fields[:2])
-            return first, second, " ".join(fields[2].split())
+            return first, second, tidy(fields[2])
     return None
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 from .._errors import InputError, collected_warnings, listed, warn
 from .arrays import SHORTEST_SIGNAL, USUAL_CHANNELS
 from .files import Entry
-from .grids import MAX_BYTES
+from .framing import FREE_PADDING, MAX_PADDING
+from .grids import MAX_BYTES, MAX_CELLS
 from .recordings import (
     LABEL_NAMES,
     RATE_NAME,
@@ -21,7 +22,7 @@ from .recordings import (
     stated_rate,
 )
 from .tables import read_table
-from .values import tidy
+from .values import is_value, tidy
 
 TIME_NAME = re.compile(
     r"(t|time|timestamp|elapsedtime|seconds?|index|sample(no|number|index))(in)?([mµμun]?s|secs?|seconds)?"
@@ -33,6 +34,7 @@ FACT_NAME = re.compile(
 )
 # A table without a header has its label first or last, and is told from a recording by being this wide.
 WIDEST_RECORDING = 64
+RUN_OF_NUMBERS = re.compile(rb"([\t;, ])(?: ?[-+\d.eE]{1,30}+(?:,\d{1,30}+)?\1){4}")
 
 
 def read_series(file: Entry, allowance: Allowance, named: list[str], has_rows: bool) -> list[Recording]:
@@ -40,12 +42,13 @@ def read_series(file: Entry, allowance: Allowance, named: list[str], has_rows: b
 
     `has_rows` says that only the file's own columns can label it.
     """
+    content = _squared(file.read(MAX_BYTES), file.name)
     with collected_warnings() as cautions:
-        table = (
-            read_table(file.path.name, content=file.read(MAX_BYTES))
-            if len(file.path.parts) == 1
-            else _nested(file)
-        )
+        try:
+            table = read_table(file.path.name, content=content)
+        except InputError as error:
+            # Files in different folders often share a name.
+            raise InputError(file.name.removesuffix(file.path.name) + str(error)) from error
     allowance.spend(table.size, file.name)
     unclear = table.attrs["unclear"]
     # pandas copies the attributes with every column that is taken.
@@ -62,12 +65,33 @@ def read_series(file: Entry, allowance: Allowance, named: list[str], has_rows: b
     return [_recording(table, file.name, unclear)]
 
 
-def _nested(file: Entry) -> pd.DataFrame:
-    """Files in different folders often share a name, so an error needs the folder too."""
-    try:
-        return read_table(file.path.name, content=file.read(MAX_BYTES))
-    except InputError as error:
-        raise InputError(f"{file.path.parent}/{error}") from error
+def _squared(content: bytes, name: str) -> bytes:
+    """Rows of unequal lengths, filled up with NaN. To the reader of tables, short ones look like titles."""
+    if not (found := RUN_OF_NUMBERS.search(content[:100_000])) or b"\0" in content:
+        return content
+    separator = found[1]
+    is_row = re.compile(rb"[^%b\"]++(?:%b[-+\d.,eE]++){2,}+" % (separator, separator)).fullmatch
+    if separator == b",":
+        is_row = re.compile(rb'[^,"]++(?:, ?[-+\d.eE]++){2,}+').fullmatch
+    lines = content.splitlines()
+    counts = {at: line.count(separator) for at, line in enumerate(lines) if is_row(line)}
+    if len(set(counts.values())) < 2:
+        return content
+    *earlier, last = counts.values()
+    longest = max(counts.values())
+    if len(earlier) > 4 and min(earlier) == longest > last:
+        raise InputError(
+            f"{name} seems truncated: only its last row is short; if that is right, pad it with NaN"
+        )
+    if longest * len(counts) > max(FREE_PADDING, MAX_PADDING * sum(counts.values())):
+        raise InputError(
+            f"{name} has a row of {longest:,} samples, so the others would be nearly all padding"
+        )
+    if longest * len(counts) > MAX_CELLS:
+        raise InputError(f"{name} has {longest * len(counts):,} cells; the limit is {MAX_CELLS:,}")
+    for at, count in counts.items():
+        lines[at] += (separator + b"NaN") * (longest - count)
+    return b"\n".join(lines)
 
 
 def _has_header(table: pd.DataFrame) -> bool:
@@ -141,6 +165,12 @@ def _rows(
 ) -> list[Recording]:
     require_few(len(table), file.name)
     numeric = _numeric(table)
+    # A header of numbers gives times, which rise.
+    heads = pd.to_numeric(pd.Series(numeric[1:-1], dtype=object), errors="coerce").dropna()
+    if (heads % 1).any() and not heads.is_monotonic_increasing and not heads.is_monotonic_decreasing:
+        words = [name for name in numeric if not is_value(name)]
+        if words and not any(key(name) in (*LABEL_NAMES, *map(key, named)) for name in words):
+            raise InputError(f"{file.name}: its first row has {words[0][:40]!r} among its numbers")
     asked = {key(name) for name in named}
     aside = [
         name
@@ -189,7 +219,12 @@ def _rows(
 def _like_named(names: list[str]) -> list[str]:
     """Beside columns x1, x2, x3 and so on, one called `age` holds no sample."""
     numbered = [name for name in names if re.search(r"\d", name)]
-    return numbered if len(numbered) > len(names) / 2 else names
+    if len(numbered) <= len(names) / 2:
+        return names
+    # Sorting by name puts x10 before x2.
+    if len({name.rstrip("0123456789") for name in numbered}) == 1:
+        return sorted(numbered, key=lambda name: (len(name), name))
+    return numbered
 
 
 def _label_column(
@@ -206,20 +241,28 @@ def _label_column(
     fitting = [name for name in fitting if table[name].nunique() < len(table)] or [
         name for name in fitting if table[name].dtype.kind == "O"
     ]
-    if not fitting and samples and is_needed:
+    if not fitting and samples:
         ends = {
             name: table[name].nunique()
             for name in (samples[0], samples[-1])
             if table[name].dtype.kind in "iu"
         }
+        varied = {name: count for name, count in ends.items() if count > 1}
+        if not is_needed:
+            if table[samples[len(samples) // 2]].dtype.kind != "f":
+                return None
+            if marks := [name for name in ends if name not in varied and table[name].iloc[0]]:
+                warn(f"{file.name}: column {marks[0]!r} is constant; if it is the label, set label to it")
+            ends = varied
         # UCR's label comes first. Elsewhere, whole samples take many more values than a label does.
         is_ucr = samples[0] in ends and re.search(r"_(TRAIN|TEST)$", file.path.stem) and file.suffix != ".csv"
+        ends = varied or ends
         fitting = (
             samples[:1]
             if is_ucr
             else [name for name, count in ends.items() if count < 2 * min(ends.values())]
         )
-        if not fitting:
+        if not fitting and is_needed:
             raise InputError(
                 f"{file.name} has no column of labels: none is headed 'label', holds words, or comes "
                 "first or last with whole numbers; set label to a column's name or number"

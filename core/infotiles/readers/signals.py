@@ -5,6 +5,8 @@ from collections.abc import Collection as Several
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import pandas as pd
+
 from .._checks import number_between, whole_number
 from .._errors import InputError, collected_warnings, listed, warn
 from .._signals import Signals
@@ -16,7 +18,7 @@ from .naming import Pattern, labels_from_names, path_facts
 from .recordings import MAX_RATE, MAX_SAMPLES, MAX_UPLOADED_SAMPLES, Allowance, Recording, key, require_few
 from .segments import read_segments
 from .series import read_series, read_ts
-from .tables import column_named
+from .tables import column_named, warn_of_twins
 
 Found = list[tuple[Entry, Recording]]
 
@@ -174,6 +176,8 @@ def _label_whole(found: Found, files: Collection, label: str | None, parts: list
     if label:
         for _, recording in found:
             recording.label = _fact(recording, label)
+        if files.listing:
+            warn_of_twins(files.listing.name, label, pd.Series([recording.label for _, recording in found]))
         origin = f" in {files.listing.name}" if files.listing and label not in parts else ""
         return f", labelled by {label!r}{' in their names' if label in parts else origin}{how}"
     if all(recording.label is None for _, recording in found):

@@ -94,7 +94,7 @@ def read_table(
             unclear[names[position]] = f"{where}: {tidy(doubt.value)[:40]!r} {doubt.problem}"
             values = as_labels(column, spelling.missing)
         if values.dtype.kind == "O" and position not in texts:
-            _warn_of_twins(name, names[position], values)
+            warn_of_twins(name, names[position], values)
         if len(codes) and values.dtype.kind in "iuf":
             values = values.mask(values.isin(codes))
         if any(layout.names[position : position + 1]) or values.notna().any():
@@ -119,7 +119,7 @@ def column_named(wanted: str, names: Collection[str]) -> str:
     return fitting[0]
 
 
-def _warn_of_twins(name: str, column: str, labels: pd.Series) -> None:
+def warn_of_twins(name: str, column: str, labels: pd.Series) -> None:
     """Labels such as AA and Aa may be meant to differ, so they are never merged."""
     first: dict[str, str] = {}
     for label in labels.dropna().unique().tolist():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .._errors import InputError, listed
+from .values import tidy
 
 # Both forms hold the same free-standing strings and numbers. All else is comment, says Praat's manual.
 TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|([^\s"=]+)')
@@ -34,7 +35,7 @@ def read_tier(text: str, name: str, wanted: str | None) -> tuple[str, list[Inter
 def _tokens(text: str) -> Iterator[str | float]:
     for found in TOKEN.finditer(text):
         if found[1] is not None:
-            yield " ".join(found[1].replace('""', '"').split())
+            yield tidy(found[1].replace('""', '"'))
         elif found[2] and NUMBER.fullmatch(found[2]):
             yield float(found[2])
 
