@@ -2,7 +2,6 @@
 
 import runpy
 import warnings
-from pathlib import Path
 
 import click
 import ennemi
@@ -10,7 +9,7 @@ import numpy as np
 from sklearn.feature_selection import mutual_info_regression
 
 import infotiles as it
-from measure import print_table
+from measure import DATA, print_table
 from shapes import SHAPES, UNSEEN
 
 SIZES = (1000, 10_000)
@@ -85,7 +84,7 @@ def coverage(tasks, draws=400):
 
 
 @click.command(help=__doc__)
-@click.option("--tasks", "file", default=Path(__file__).parents[2] / "shared/reference/mi_tasks.py")
+@click.option("--tasks", "file", default=DATA.parent / "reference" / "mi_tasks.py")
 @click.option("--seeds", default=20)
 def main(file, seeds):
     warnings.simplefilter("ignore", it.DataWarning)

@@ -1,8 +1,6 @@
 """Accuracy of filter banks: Table 3.1 of Silva's thesis on public speech, and three other kinds of signal."""
 
-import os
 import warnings
-from pathlib import Path
 
 import click
 import librosa
@@ -15,9 +13,8 @@ from sklearn.preprocessing import StandardScaler
 from sktime.transformations.panel.rocket import MiniRocketMultivariate
 
 import infotiles as it
-from measure import print_table
+from measure import DATA, print_table
 
-DATA = Path(os.environ.get("INFOTILES_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 THESIS_SIZES = (4, 7, 10, 13, 19, 25, 31, 37, 43, 49, 55, 61)
 CRITERIA = ("cmi", "cmi-product", "joint", "energy", "kl", "fisher", "octave", "uniform", "lda", "nda")
 BEST = {"wavelet": "db38", "window": "hann"}
@@ -94,12 +91,8 @@ def digits():
 
 
 def bearings():
-    signals = it.read_signals(DATA / "bearing-cwru", hop=384, group="load_hp")
-    faults = np.array([Path(name).stem.split("_")[0] for name in signals.recordings])
-    kept = np.flatnonzero(faults != "Normal")
-    signals = it.Signals(
-        signals.frames[kept], faults[kept], signals.recordings[kept], signals.groups[kept], 12000
-    )
+    options = {"label": "fault+diameter_in", "group": "load_hp", "exclude": ["normal 0"]}
+    signals = it.read_signals(DATA / "bearing-cwru", hop=384, **options)
     rocket = minirocket(
         signals.frames, signals.labels, [signals.groups == g for g in np.unique(signals.groups)]
     )

@@ -1,12 +1,15 @@
 """What all benchmarks share: timing, peak memory, and a table to print."""
 
 import math
+import os
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 Result = TypeVar("Result")
+DATA = Path(os.environ.get("INFOTILES_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
 def best_times(contenders: Mapping[str, Callable[[], object]], rounds: int = 15) -> dict[str, float]:

@@ -1,0 +1,1 @@
+"""Maps of many data sets, from the Fisher distances between their histograms."""

@@ -1,0 +1,93 @@
+"""Mean Fisher distances between sets, over random partitions (histogram-based embedding)."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .._checks import Seed, generator
+from .._errors import InputError
+from .._threads import slices, thread_map
+from .fisher import fisher_distances
+from .grids import Grid, Grids, cell_counts, random_grids
+from .sets import Pool, pooled
+
+# Each partition in progress holds a matrix of distances, and together they stay below this many entries.
+ENTRIES_AT_ONCE = 2**24
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """Known sets and their grids, against which any set can be measured."""
+
+    grids: Grids
+    codes: np.ndarray
+    starts: np.ndarray
+    epsilon: float
+    correct: bool
+
+    @classmethod
+    def of(
+        cls,
+        pool: Pool,
+        cuts: int | str,
+        partitions: int,
+        binning: str,
+        rng: Seed,
+        epsilon: float,
+        correct: bool,
+        axes: int | str,
+    ) -> "Reference":
+        if not isinstance(epsilon, Real) or not 0 <= epsilon < 1:
+            raise InputError(f"epsilon must be a number from 0 up to but not including 1, not {epsilon!r}")
+        grids = random_grids(pool, cuts, partitions, binning, axes, generator(rng))
+        return cls(grids, grids.coded(pool), pool.starts, float(epsilon), bool(correct))
+
+    def distances(self, new: Pool | None = None) -> np.ndarray:
+        """From each new set to each known one; with none, among the known."""
+        codes, starts, known = self.codes, self.starts, len(self.starts) - 1
+        if new is not None:
+            codes = np.concatenate([codes, self.grids.coded(new)], axis=1)
+            starts = np.concatenate([starts, starts[-1] + new.starts[1:]])
+
+        def under(grid: Grid) -> np.ndarray:
+            return fisher_distances(cell_counts(codes, starts, grid), known, self.epsilon, self.correct)
+
+        total, grids = np.zeros((known if new is None else len(new), known)), self.grids.grids
+        for part in slices(len(grids), max(1, ENTRIES_AT_ONCE // total.size)):
+            for distances in thread_map(under, grids[part]):
+                total += distances
+        if new is None:
+            total = (total + total.T) / 2
+            np.fill_diagonal(total, 0)
+        return total / len(grids)
+
+
+def histogram_distances(
+    sets: Any,
+    cuts: int | str = "auto",
+    partitions: int = 30,
+    binning: str = "quantile",
+    rng: Seed = 0,
+    *,
+    epsilon: float = 0.0,
+    correct: bool = True,
+    axes: int | str = "auto",
+    missing: str = "raise",
+) -> np.ndarray:
+    """The matrix of Fisher distances, from 0 to π, between the histograms of `sets`.
+
+    `sets` is a list or dict of samples of any sizes, each with a row for each point. Every one of the
+    `partitions` has `cuts` random cuts on each axis, "uniform" over the range or at "quantile"s of all sets.
+    Above three columns, each partition cuts only some `axes`; "all" cuts every one. `epsilon` is the mass
+    spread evenly over the occupied cells. `correct` removes the distance that sampling alone would give.
+
+    >>> histogram_distances([[0, 0, 0], [0, 0], [1, 1]], binning="uniform").round(2)
+    array([[0.  , 0.  , 3.14],
+           [0.  , 0.  , 3.14],
+           [3.14, 3.14, 0.  ]])
+    """
+    return Reference.of(
+        pooled(sets, missing), cuts, partitions, binning, rng, epsilon, correct, axes
+    ).distances()

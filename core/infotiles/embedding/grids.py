@@ -1,0 +1,135 @@
+"""Random grids that all sets share, and the sets' histograms on them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from .._checks import one_of, whole_number
+from .._errors import InputError, listed, warn
+from .._threads import thread_map
+from .sets import Pool
+
+BINNINGS = ("quantile", "uniform")
+MAX_CUTS = 1000
+MAX_PARTITIONS = 10_000
+# Cuts are drawn from this many places on each axis, so that a point's cell is found by looking up.
+PLACES = 4095
+MOST_AXES = 3
+POINTS_FOR_QUANTILES = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    axes: np.ndarray
+    cuts: np.ndarray
+    """For each of `axes`, the rising numbers of the places where it is cut."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grids:
+    places: np.ndarray
+    """Shape (axes, PLACES): where each axis can be cut."""
+    grids: Sequence[Grid]
+
+    def coded(self, pool: Pool) -> np.ndarray:
+        """For each coordinate, how many places lie below it. A cell's side is (low, high]."""
+        codes = np.empty(pool.points.shape, np.uint16)
+
+        def fill(axis: int) -> None:
+            codes[axis] = self.places[axis].searchsorted(pool.points[axis])
+
+        thread_map(fill, range(len(codes)))
+        return codes
+
+
+def random_grids(
+    pool: Pool, cuts: int | str, partitions: int, binning: str, axes: int | str, random: np.random.Generator
+) -> Grids:
+    one_of("binning", binning, BINNINGS)
+    count = whole_number("partitions", partitions, 1, MAX_PARTITIONS)
+    low, high = pool.points.min(axis=1), pool.points.max(axis=1)
+    varying = np.flatnonzero(low < high)
+    if not len(varying):
+        raise InputError("every column is constant, so no set differs from another")
+    if len(varying) < len(low):
+        names = [pool.columns[axis] if pool.columns else axis for axis in np.flatnonzero(low == high)]
+        warn(f"column {listed(names)} is constant in all sets, and is left out")
+    size = float(np.median(pool.sizes))
+    if axes == "auto":
+        together = len(varying) if len(varying) <= MOST_AXES else 2 + (size >= 1000)
+    else:
+        together = len(varying) if axes == "all" else min(whole_number("axes", axes, 1), len(varying))
+    if count * together < len(varying):
+        warn(f"{count} partitions of {together} axes leave some of the {len(varying)} columns unseen")
+    per_axis = auto_cuts(size, together) if cuts == "auto" else whole_number("cuts", cuts, 1, MAX_CUTS)
+
+    levels = np.arange(1, PLACES + 1) / (PLACES + 1)
+    if binning == "uniform":
+        places = np.outer(low, 1 - levels) + np.outer(high, levels)
+    else:
+        total = pool.points.shape[1]
+        some = (
+            slice(None) if total <= POINTS_FOR_QUANTILES else random.integers(0, total, POINTS_FOR_QUANTILES)
+        )
+        places = np.array(
+            [(line := np.sort(axis[some]))[(levels * len(line)).astype(int)] for axis in pool.points]
+        )
+    # Axes are dealt from shuffled decks, so that each is cut about as often as any other.
+    deck: list[int] = []
+    grids = []
+    for _ in range(count):
+        if len(deck) < together:
+            deck += [axis for axis in random.permutation(varying) if axis not in deck]
+        chosen, deck = np.sort(deck[:together]), deck[together:]
+        grids.append(Grid(chosen, np.sort(random.integers(0, PLACES, (together, per_axis)))))
+    return Grids(places, grids)
+
+
+def auto_cuts(points: float, dims: int) -> int:
+    """Cells widen as a histogram's best bins do, with the (dims + 2)-th root of the points."""
+    return max(1, round(2 * points ** (1 / (dims + 2))) - 1)
+
+
+def cell_counts(codes: np.ndarray, starts: np.ndarray, grid: Grid) -> csr_array:
+    """A row for each set and a column for each occupied cell, in the order of their first points."""
+    cells, radix = np.zeros(codes.shape[1], np.int64), grid.cuts.shape[1] + 1
+    # So many axes fit into one integer beside the number of a cell so far.
+    at_once = max(1, int(30 / math.log2(radix)))
+    for first in range(0, len(grid.axes), at_once):
+        for axis, cuts in zip(grid.axes[first:][:at_once], grid.cuts[first:], strict=False):
+            _divide(cells, codes[axis], cuts.searchsorted(np.arange(PLACES + 1)), radix)
+        cells, occupied = pd.factorize(cells, size_hint=1024)
+    return csr_array(_tallied(cells, starts, len(occupied)), shape=(len(starts) - 1, len(occupied)))
+
+
+@numba.njit(nogil=True, cache=True)
+def _divide(cells: np.ndarray, codes: np.ndarray, slab_of_code: np.ndarray, radix: int) -> None:
+    for point in range(len(cells)):
+        cells[point] = cells[point] * radix + slab_of_code[codes[point]]
+
+
+@numba.njit(nogil=True, cache=True)
+def _tallied(
+    cells: np.ndarray, starts: np.ndarray, occupied: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The three arrays of a compressed sparse row matrix."""
+    most = min(len(cells), occupied * (len(starts) - 1))
+    counts, columns, ends = (
+        np.zeros(most, np.int32),
+        np.empty(most, np.int32),
+        np.zeros(len(starts), np.int32),
+    )
+    entry_of, entries = np.full(occupied, -1), 0
+    for row in range(len(starts) - 1):
+        for cell in cells[starts[row] : starts[row + 1]]:
+            if entry_of[cell] < ends[row]:
+                entry_of[cell], columns[entries] = entries, cell
+                entries += 1
+            counts[entry_of[cell]] += 1
+        ends[row + 1] = entries
+    return counts[:entries], columns[:entries], ends

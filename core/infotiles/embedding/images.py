@@ -1,0 +1,130 @@
+"""Images as sets of points (column, row, value), one set for each channel."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import fft
+from skimage.transform import resize
+from skimage.util import img_as_float32
+
+from .._checks import Seed, generator, one_of
+from .._errors import InputError
+from .distances import Reference
+from .sets import Pool, members
+
+FEATURES = ("intensity", "gabor")
+# Larger images are first shrunk to this many pixels along their longer side.
+LONGEST_SIDE = 128
+GABOR_FREQUENCIES = 0.25 / np.sqrt(2) ** np.arange(5)
+GABOR_ANGLES = np.arange(8) * np.pi / 8
+# Gabor magnitudes are smooth, so every second row and column holds nearly all that they have.
+GABOR_STEP = 2
+# Cuts, partitions and binning. Magnitudes are skewed, and so smooth that they support few cells.
+DEFAULTS: dict[str, tuple[Any, ...]] = {"intensity": ("auto", 30, "uniform"), "gabor": (3, 8, "quantile")}
+
+
+def image_distances(
+    images: Any,
+    features: str = "intensity",
+    cuts: int | str = "auto",
+    partitions: int | str = "auto",
+    binning: str = "auto",
+    rng: Seed = 0,
+) -> np.ndarray:
+    """Fisher distances between images, each of shape (rows, columns) or (rows, columns, colours).
+
+    `features` is "intensity", with a channel for each colour, or "gabor", with the magnitudes of 40 filters.
+    The distance is the mean over channels, each with `partitions` of its own. By default intensity has 30,
+    with uniform cuts, and each Gabor channel 8, with three cuts at quantiles.
+    """
+    references = image_references(prepared(images), features, cuts, partitions, binning, rng)
+    return mean_of(reference.distances() for reference in references)
+
+
+def mean_of(matrices: Iterator[np.ndarray]) -> np.ndarray:
+    """Holding one at a time."""
+    total, count = next(matrices), 1
+    for matrix in matrices:
+        total, count = total + matrix, count + 1
+    return total / count
+
+
+def image_references(
+    images: list[np.ndarray], features: str, cuts: int | str, partitions: Any, binning: str, rng: Seed
+) -> Iterator[Reference]:
+    chosen = zip((cuts, partitions, binning), DEFAULTS[one_of("features", features, FEATURES)], strict=True)
+    settings: list[Any] = [default if given == "auto" else given for given, default in chosen]
+    random = generator(rng)
+    for pool in channel_pools(images, features, max(image.shape[2] for image in images)):
+        # Pixels lie on a lattice and are no random sample, so there is no sampling floor to remove.
+        yield Reference.of(pool, settings[0], settings[1], settings[2], random, 0.0, False, "all")
+
+
+def prepared(images: Any) -> list[np.ndarray]:
+    """Each of shape (rows, columns, 1 or 3), with the range of 8 and 16 bits scaled to that from 0 to 1."""
+    return [prepared_image(name, image) for name, image in members(images, "image").items()]
+
+
+def prepared_image(name: str, given: Any) -> np.ndarray:
+    try:
+        image = np.asarray(given)
+    except ValueError as error:
+        raise InputError(f"{name} has rows of unequal lengths") from error
+    image = image[..., np.newaxis] if image.ndim == 2 else image
+    if image.ndim != 3 or image.shape[2] > 4 or min(image.shape[:2]) < 2 or image.dtype.kind not in "buif":
+        raise InputError(f"{name} must be numbers of shape (rows, columns[, colours]), not {image.shape}")
+    image = img_as_float32(image) if image.dtype in (np.uint8, np.uint16) else image.astype(np.float32)
+    if not np.isfinite(image).all():
+        raise InputError(f"{name} holds NaN or infinite values")
+    if image.shape[2] % 2 == 0:
+        opacity = image[..., -1:]
+        image = image[..., :-1] * opacity / max(opacity.max(), 1)
+    if (excess := max(image.shape[:2]) / LONGEST_SIDE) > 1:
+        image = resize(image, [max(2, round(side / excess)) for side in image.shape[:2]], preserve_range=True)
+    return image
+
+
+def channel_pools(images: list[np.ndarray], features: str, colours: int) -> Iterator[Pool]:
+    if one_of("features", features, FEATURES) == "intensity":
+        for colour in range(colours):
+            yield _pool(
+                [image[..., colour] if image.shape[2] == colours else image.mean(axis=2) for image in images]
+            )
+        return
+    margin = round(2 / GABOR_FREQUENCIES[-1])
+    spectra = [_spectrum(image.mean(axis=2), margin) for image in images]
+    for frequency in GABOR_FREQUENCIES:
+        for angle in GABOR_ANGLES:
+            responses = {shape: _gabor(shape, frequency, angle) for shape in {each.shape for each in spectra}}
+            filtered = (fft.ifft2(each * responses[each.shape])[margin:, margin:] for each in spectra)
+            yield _pool(
+                [
+                    np.abs(each[: image.shape[0] : GABOR_STEP, : image.shape[1] : GABOR_STEP])
+                    for each, image in zip(filtered, images, strict=True)
+                ]
+            )
+
+
+def _spectrum(grey: np.ndarray, margin: int) -> np.ndarray:
+    """Of the image mirrored at its edges, which would otherwise look like edges in the picture."""
+    widths = [(margin, fft.next_fast_len(side + 2 * margin) - side - margin) for side in grey.shape]
+    return fft.fft2(np.pad(grey - grey.mean(), widths, "reflect"))
+
+
+def _gabor(shape: tuple[int, ...], frequency: float, angle: float) -> np.ndarray:
+    """The response of a filter whose envelope's standard deviation is one wavelength, as in Lades et al."""
+    down, across = fft.fftfreq(shape[0])[:, np.newaxis], fft.fftfreq(shape[1])
+    squared = (across / frequency - np.cos(angle)) ** 2 + (down / frequency - np.sin(angle)) ** 2
+    return np.exp(-2 * np.pi**2 * squared).astype(np.float32)
+
+
+def _pool(planes: list[np.ndarray]) -> Pool:
+    starts = np.cumsum([0, *(plane.size for plane in planes)])
+    points = np.empty((3, starts[-1]), np.float32)
+    for plane, start in zip(planes, starts, strict=False):
+        rows, columns = plane.shape
+        own = points[:, start : start + plane.size].reshape(3, rows, columns)
+        own[0], own[1] = (np.arange(columns) + 0.5) / columns, (np.arange(rows)[:, np.newaxis] + 0.5) / rows
+        own[2] = plane
+    return Pool(points, starts, ("column", "row", "value"))
