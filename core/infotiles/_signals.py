@@ -40,6 +40,10 @@ class LazyFrames:
         """Some of the frames, without a copy of their samples."""
         return LazyFrames(self._samples, self._starts[rows], self.shape[-1])
 
+    def stretch(self, first: int, last: int) -> np.ndarray:
+        """The samples from the start of one frame to the end of a later one."""
+        return self._samples[..., self._starts[first] : self._starts[last] + self.shape[-1]]
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:
             raise ValueError("overlapping frames cannot become an array without a copy")

@@ -1,0 +1,73 @@
+"""What one band lets through: of each frequency, and of a signal."""
+
+import numpy as np
+import pywt
+from numpy.typing import ArrayLike
+
+from .._checks import real_array, whole_number
+from .._errors import InputError
+from .._pruning import Node
+from .._signals import LazyFrames, Signals
+from ..packets.energies import MAX_DEPTH, orthogonal_filters
+
+
+def band_response(
+    node: Node, wavelet: str = "db4", sample_rate: float | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Frequencies, and the share of a long tone's energy that falls in `node` at each, averaged over phase.
+
+    The shares of a bank's bands add up to 1. A short filter leaks far beyond the band's nominal edges.
+
+    >>> frequencies, shares = band_response((1, 0), "haar", sample_rate=8000)
+    >>> float(shares[frequencies == 2000][0].round(6))
+    0.5
+    """
+    route = _route(node)
+    points = max(2048, 2 ** (len(route) + 4))
+    powers = np.abs(np.fft.fft(orthogonal_filters(wavelet), points)) ** 2 / 2
+    bins = np.arange(points // 2 + 1)
+    shares = np.ones(len(bins))
+    for level, is_high in enumerate(route):
+        shares *= powers[is_high, (bins << level) % points]
+    return bins / points * (sample_rate or 1.0), shares
+
+
+def band_signal(signal: ArrayLike, node: Node, wavelet: str = "db4") -> np.ndarray:
+    """The part of `signal` that lies in `node`. The parts in a bank's bands add up to the signal.
+
+    >>> band_signal([1, 3, 5, 5], (1, 0), "haar").round(12)
+    array([2., 2., 5., 5.])
+    """
+    route, samples = _route(node), real_array("signal", signal)
+    if not samples.ndim or not samples.size or not np.isfinite(samples).all():
+        raise InputError("signal must hold finite numbers, with time on its last axis")
+    orthogonal_filters(wavelet)
+    name, length = wavelet.lower(), samples.shape[-1]
+    part = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [(0, -length % 2 ** len(route))])
+    for is_high in route:
+        part = pywt.dwt(part, name, "periodization")[is_high]
+    for is_high in reversed(route):
+        part = pywt.idwt(*((None, part) if is_high else (part, None)), name, "periodization")
+    return part[..., :length]
+
+
+def example_of(signals: Signals, label: object, most: int) -> np.ndarray:
+    """Up to `most` samples to listen to, of the first channel: a recording from just before the class is
+    first heard or, where frames are separate signals, those of the class one after another."""
+    rows, length = np.flatnonzero(signals.labels == label), signals.frames.shape[-1]
+    if isinstance(signals.frames, LazyFrames):
+        together = np.flatnonzero(signals.recordings == signals.recordings[rows[0]])
+        if len(together) > 1:
+            stretch = signals.frames.stretch(together[together >= rows[0] - 20][0], together[-1])
+            return np.atleast_2d(stretch)[0, :most].astype(float)
+    frames = signals.frames[rows[: most // length + 1]]
+    # Faded at both ends, or each joint would click in every band.
+    fade = np.minimum(1, np.minimum(np.arange(1, length + 1), np.arange(length, 0, -1)) * 10 / length)
+    return ((frames[:, 0] if frames.ndim == 3 else frames) * fade).ravel()[:most]
+
+
+def _route(node: Node) -> list[int]:
+    """From the root down, 1 where the high-pass filter is taken: the Gray code of the position."""
+    level = whole_number("a node's level", node[0], 0, MAX_DEPTH)
+    position = whole_number("a node's position", node[1], 0, 2**level - 1)
+    return [(position ^ position >> 1) >> shift & 1 for shift in reversed(range(level))]
