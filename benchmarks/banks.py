@@ -64,12 +64,9 @@ def minirocket(series, labels, tests):
     """The share that is right among the rows of `tests`, each fitted on all other rows."""
     series, right = np.asarray(series, np.float32).reshape(len(series), -1, series.shape[-1]), []
     for test in tests:
-        model = make_pipeline(
-            MiniRocketMultivariate(random_state=0),
-            StandardScaler(),
-            RidgeClassifierCV(np.logspace(-3, 3, 10)),
-        )
-        right.extend(model.fit(series[~test], labels[~test]).predict(series[test]) == labels[test])
+        features = MiniRocketMultivariate(random_state=0).fit(series[~test]).transform(series).to_numpy()
+        model = make_pipeline(StandardScaler(), RidgeClassifierCV(np.logspace(-3, 3, 10)))
+        right.extend(model.fit(features[~test], labels[~test]).predict(features[test]) == labels[test])
     return np.mean(right)
 
 

@@ -75,9 +75,7 @@ def planar(rng):
 def many(rng):
     sets = rng.normal(size=(2000, 1000, 10)) + rng.normal(size=(2000, 1, 10)) / 3
     peak, (_, seconds) = peak_memory(lambda: timed(it.histogram_distances, sets))
-    print(
-        f"2,000 sets of 1,000 10-D points ({sets.nbytes / 1e6:.0f} MB): {peak / 1e6:.0f} MB more, {seconds:.0f} s\n"
-    )
+    print(f"2,000 sets of 1,000 10-D points: {(sets.nbytes + peak) / 1e6:.0f} MB in all, {seconds:.0f} s\n")
 
 
 def recognised(distances, classes, known):

@@ -1,8 +1,11 @@
 """Parallel work. Kernels are serial and release the GIL: numba's own parallel layer aborts the process
 when several threads enter it, as a server's do."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 import numba
@@ -12,17 +15,53 @@ from ._checks import whole_number
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_is_task: ContextVar[bool] = ContextVar("is_task", default=False)
+
+
+def thread_count(workers: int | None) -> int:
+    """By default one for each usable core, but a task starts no threads of its own."""
+    if workers is not None:
+        return whole_number("workers", workers, 1, 4096)
+    return 1 if _is_task.get() else numba.config.NUMBA_NUM_THREADS
+
 
 def thread_map(
     function: Callable[[Item], Result], items: Sequence[Item], workers: int | None = None
 ) -> list[Result]:
-    """Results in the order of `items`. By default there is one thread for each usable core."""
-    workers = numba.config.NUMBA_NUM_THREADS if workers is None else whole_number("workers", workers, 1)
+    """Results in the order of `items`."""
+    workers = thread_count(workers)
     if workers == 1 or len(items) < 2:
         return [function(item) for item in items]
     with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(function, items))
+        return list(pool.map(partial(_as_task, function), items))
+
+
+def completed(
+    function: Callable[[Item], Result], items: Iterable[Item], executor: Executor, ahead: int
+) -> Iterator[tuple[int, Result]]:
+    """Each item's number and result, as they finish. At most `ahead` items are made or waiting at a time."""
+    numbered = enumerate(items)
+    running: dict[Future[Result], int] = {}
+    try:
+        while True:
+            for number, item in islice(numbered, ahead - len(running)):
+                running[executor.submit(_as_task, function, item)] = number
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+    finally:
+        for future in running:
+            future.cancel()
 
 
 def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def _as_task(function: Callable[[Item], Result], item: Item) -> Result:
+    token = _is_task.set(True)
+    try:
+        return function(item)
+    finally:
+        _is_task.reset(token)

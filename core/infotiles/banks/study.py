@@ -1,46 +1,45 @@
 """Cross-validation of banks, with the bank chosen again inside every fold."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 
 from .._checks import one_of, real_array, whole_number
 from .._errors import InputError, collected_warnings, warn
 from .._pruning import Node
 from .._signals import Signals
-from .._threads import thread_map
+from .._threads import completed, thread_count, thread_map
 from ..packets.energies import Window, packet_energies
 from ..packets.gains import class_codes
 from ..packets.rivals import quietest
 from . import discriminants
-from .choice import CRITERIA, banks_by_size
-from .classifiers import ShrunkGaussian
-from .features import log_energies
+from .choice import CRITERIA
 from .folds import codes_of, fold_of_each_frame
 from .results import Accuracy, AccuracyCurve
 from .trees import checked_leaves
+from .trials import Trials
 
 if TYPE_CHECKING:
     from .filter_bank import FilterBank
 
 SIZES = (1, 2, 3, 4, 5, 7, 10, 13, 16, 19, 25, 32, 43, 64)
 MAX_CLASSES = 1000
+FEATURES_AT_ONCE = 2**25
 
 Size = int | str | Sequence[Node]
-Folds = frozenset[int]
-Features = Callable[[np.ndarray], np.ndarray]
 
 
 class BankStudy:
     """Tries criteria and sizes of bank on labelled signals, all on the same energies and folds.
 
     `classifier` is any of scikit-learn's, by default `ShrunkGaussian`. `cv` is a number of folds, which
-    keep each of `signals.groups` together, or a splitter that holds every frame out once.
+    keep each of `signals.groups` together, or a splitter that holds every frame out once. An
+    `executor`, such as a Dask client's, computes the energies and the folds in place of local threads.
 
     >>> from infotiles import datasets
     >>> study = BankStudy(datasets.vowels())
@@ -56,10 +55,11 @@ class BankStudy:
         window: Window = None,
         classifier: Any = None,
         cv: Any = 5,
+        *,
+        executor: Executor | None = None,
     ) -> None:
-        self.signals, self.wavelet, self.window, self.classifier, self.cv = (
-            signals, wavelet, window, classifier, cv,
-        )  # fmt: skip
+        self.signals, self.wavelet, self.window = signals, wavelet, window
+        self.classifier, self.cv, self._executor = classifier, cv, executor
         if classifier is not None and not all(
             hasattr(classifier, need) for need in ("get_params", "predict")
         ):
@@ -71,22 +71,25 @@ class BankStudy:
             )
         names = np.asarray(signals.labels)[np.unique(codes, return_index=True)[1]]
         order = pd.factorize(names, sort=True)[0]
-        self.classes, self._codes = names[order.argsort()], order[codes]
+        self.classes = names[order.argsort()]
         with collected_warnings() as self._cautions:
-            energies = packet_energies(signals.frames, wavelet, depth, window)
+            energies = packet_energies(signals.frames, wavelet, depth, window, executor=executor)
         warn(*self._cautions)
-        self._energies = energies.reshape(len(energies), -1, energies.shape[-1])
+        energies = energies.reshape(len(energies), -1, energies.shape[-1])
         self.depth = energies.shape[-1].bit_length() - 1
-        self.floor = quietest(self._energies[..., 0])
-        self._choices: dict[tuple[str, Folds], Any] = {}
-        self._scores: dict[tuple[str, int, int], tuple[float, float]] = {}
+        self.floor = quietest(energies[..., 0])
+        undivided = np.zeros_like(codes)
+        self._trials = Trials(
+            signals.frames, energies, self.floor, self.classes, order[codes], classifier, undivided
+        )
+        self._scores: dict[tuple[str, int], np.ndarray] = {}
 
     def bands(self, criterion: str = "cmi", n_bands: Size = "cv") -> list[Node]:
         """The leaves chosen on all frames. `n_bands` is a number, "cv", or leaves of your own."""
         size = self._checked(one_of("criterion", criterion, CRITERIA), n_bands)
         if size is None:
             size = self.curve(criterion).best_size
-        return size if isinstance(size, list) else list(self._choice(criterion, frozenset())(size))
+        return size if isinstance(size, list) else list(self._trials.choice(criterion, frozenset())(size))
 
     def bank(self, criterion: str = "cmi", n_bands: Size = "cv") -> "FilterBank":
         """A fitted FilterBank with those leaves."""
@@ -115,12 +118,13 @@ class BankStudy:
         )
         if not wanted:
             raise InputError("sizes is empty")
-        ordered, weights = sorted(set(wanted)), np.bincount(self._fold) / len(self._fold)
-        scores = []
-        for size in ordered:
-            scores.append(thread_map(partial(self._score, criterion, size), range(len(weights))))
-            held_out, training = np.transpose(scores)
-            yield AccuracyCurve(criterion, np.array(ordered[: len(scores)]), held_out, training, weights)
+        ordered = sorted(set(wanted))
+        for done, size in enumerate(ordered, 1):
+            # A task for an executor carries all the energies, so it does every size at once.
+            self._score(criterion, ordered if self._executor else [size])
+            held_out, training = np.transpose([self._scores[criterion, each] for each in ordered[:done]])
+            weights = np.bincount(self._trials.fold) / len(self._trials.fold)
+            yield AccuracyCurve(criterion, np.array(ordered[:done]), held_out, training, weights)
 
     def accuracy(self, criterion: str = "cmi", n_bands: Size = "cv") -> Accuracy:
         """With "cv", each fold's size is chosen on the other folds, so that the choice flatters nothing.
@@ -128,7 +132,7 @@ class BankStudy:
         Leaves of your own are the same in every fold; if you chose them by looking, it is optimistic.
         """
         size = self._checked(criterion, n_bands)
-        folds, notes = range(self._fold.max() + 1), []
+        folds, notes = self._folds, []
         if size is not None:
             sizes: Sequence[int | list[Node]] = [size] * len(folds)
         elif len(folds) > 2:
@@ -136,23 +140,25 @@ class BankStudy:
         else:
             sizes = [self.curve(criterion).best_size] * len(folds)
             notes.append("with two folds the size is chosen on the test frames, which flatters a little")
-        return self._accuracy(lambda fold: self._features(criterion, sizes[fold], frozenset([fold])), notes)
+        widest = max(len(each) if isinstance(each, list) else each for each in sizes)
+        return self._accuracy(partial(self._trials.predicted, criterion, sizes), widest, notes)
 
     def accuracy_of(self, features: ArrayLike) -> Accuracy:
         """The accuracy of other features, a row for each frame, on the same folds and classifier."""
         table = real_array("features", features)
-        if table.ndim != 2 or len(table) != len(self._codes) or not np.isfinite(table).all():
-            raise InputError(
-                f"features must be {len(self._codes)} rows of finite numbers, one for each frame"
-            )
-        return self._accuracy(lambda _: table.__getitem__, [])
+        frames = len(self.signals.frames)
+        if table.ndim != 2 or len(table) != frames or not np.isfinite(table).all():
+            raise InputError(f"features must be {frames} rows of finite numbers, one for each frame")
+        return self._accuracy(partial(self._trials.predicted_from, table), table.shape[1], [])
 
     @cached_property
-    def _fold(self) -> np.ndarray:
-        fold, cautions = fold_of_each_frame(self._codes, self.classes, self.signals.groups, self.cv)
+    def _folds(self) -> range:
+        """Dealt on first use, because a bank of a given size needs none."""
+        trials = self._trials
+        trials.fold, cautions = fold_of_each_frame(trials.codes, self.classes, self.signals.groups, self.cv)
         self._cautions.extend(cautions)
         warn(*cautions)
-        return fold
+        return range(trials.fold.max() + 1)
 
     def _most(self, criterion: str) -> int:
         one_of("criterion", criterion, (*CRITERIA, *discriminants.DISCRIMINANTS))
@@ -174,87 +180,43 @@ class BankStudy:
             return checked_leaves(n_bands, self.depth)
         return whole_number("n_bands", n_bands, 1, most)
 
-    def _rows(self, without: Folds) -> np.ndarray:
-        return np.flatnonzero(~np.isin(self._fold, list(without))) if without else np.arange(len(self._codes))
+    def _each(self, trial: Callable[[Any], np.ndarray], items: Sequence[Any], bands: int) -> list[np.ndarray]:
+        if self._executor is None:
+            # Each fold at work holds its own table of features, so large ones take turns.
+            fitting = FEATURES_AT_ONCE // (self._trials.energies[..., 0].size * bands)
+            return thread_map(trial, items, max(1, min(fitting, thread_count(None))))
+        results = dict(completed(trial, items, self._executor, len(items)))
+        return [results[number] for number in range(len(items))]
 
-    def _choice(self, criterion: str, without: Folds) -> Any:
-        """What the criterion makes of the frames outside some folds: banks by size, or directions."""
-        if (criterion, without) not in self._choices:
-            rows = self._rows(without)
-            classes = pd.factorize(self._codes[rows])[0]
-            self._choices[criterion, without] = (
-                banks_by_size(self._energies, rows, classes, criterion, self.floor)
-                if criterion in CRITERIA
-                else discriminants.directions(self.signals.frames, rows, classes, criterion)
-            )
-        return self._choices[criterion, without]
-
-    def _features(self, criterion: str, size: int | list[Node], without: Folds) -> Features:
-        if criterion in discriminants.DISCRIMINANTS and isinstance(size, int):
-            onto = self._choice(criterion, without)[:, :size]
-            return lambda rows: discriminants.projected(self.signals.frames, rows, onto)
-        leaves = size if isinstance(size, list) else self._choice(criterion, without)(size)
-        return lambda rows: log_energies(self._energies, rows, leaves, self.floor)
-
-    def _trained(self, features: Features, without: Folds) -> Callable[[np.ndarray], np.ndarray]:
-        """From rows to their predicted classes' codes. The classifier sees the user's own labels."""
-        rows = self._rows(without)
-        codes = self._codes[rows]
-        if (codes == codes[0]).all():
-            return lambda some: np.full(len(some), codes[0])
-        if self.classifier is None:
-            model = ShrunkGaussian().fit(features(rows), codes)
-            return lambda some: model.predict(features(some))
-        model = clone(self.classifier).fit(features(rows), self.classes[codes])
-        return lambda some: pd.Index(self.classes).get_indexer(model.predict(features(some)))
-
-    def _score(self, criterion: str, size: int, fold: int) -> tuple[float, float]:
-        """Accuracy on the fold, and on about as many of the frames that were trained on."""
-        if (criterion, size, fold) not in self._scores:
-            without = frozenset([fold])
-            predict = self._trained(self._features(criterion, size, without), without)
-            test, train = np.flatnonzero(self._fold == fold), self._rows(without)
-            held_out, training = (
-                float(np.mean(predict(rows) == self._codes[rows]))
-                for rows in (test, train[:: len(train) // 5000 + 1])
-            )
-            self._scores[criterion, size, fold] = held_out, training
-        return self._scores[criterion, size, fold]
+    def _score(self, criterion: str, sizes: list[int]) -> None:
+        if new := [size for size in sizes if (criterion, size) not in self._scores]:
+            by_fold = self._each(partial(self._trials.scores, criterion, new), self._folds, max(new))
+            for size, scores in zip(new, np.swapaxes(by_fold, 0, 1), strict=True):
+                self._scores[criterion, size] = scores
 
     def _sizes_chosen_without_each_fold(self, criterion: str) -> list[int]:
         """Nested cross-validation. A model trained without two folds serves as the inner test of each."""
-        sizes, count = self._sizes(criterion), self._fold.max() + 1
+        sizes, count = self._sizes(criterion), len(self._folds)
         # With many folds, a few inner tests for each are enough.
         pairs = list({frozenset([a, (a + step) % count]) for a in range(count) for step in (1, 2)})
+        right = np.sum(
+            self._each(partial(self._trials.inner_tests, criterion, sizes), pairs, max(sizes)), axis=0
+        )
+        return [sizes[best] for best in right.argmax(axis=1)]
 
-        def inner_tests(pair: Folds) -> np.ndarray:
-            right = np.zeros((count, len(sizes)))
-            for column, size in enumerate(sizes):
-                predict = self._trained(self._features(criterion, size, pair), pair)
-                for outer, inner in (tuple(pair), tuple(pair)[::-1]):
-                    rows = np.flatnonzero(self._fold == inner)
-                    right[outer, column] = np.sum(predict(rows) == self._codes[rows])
-            self._choices.pop((criterion, pair))
-            return right
-
-        return [sizes[best] for best in np.sum(thread_map(inner_tests, pairs), axis=0).argmax(axis=1)]
-
-    def _accuracy(self, features_in: Callable[[int], Features], notes: list[str]) -> Accuracy:
-        predicted, fold, count = np.empty_like(self._codes), self._fold, len(self.classes)
-
-        def test(number: int) -> None:
-            rows = np.flatnonzero(fold == number)
-            predicted[rows] = self._trained(features_in(number), frozenset([number]))(rows)
-
-        thread_map(test, range(fold.max() + 1))
-        right = predicted == self._codes
+    def _accuracy(self, trial: Callable[[int], np.ndarray], bands: int, notes: list[str]) -> Accuracy:
+        by_fold = np.concatenate(self._each(trial, self._folds, bands))
+        codes, fold, count = self._trials.codes, self._trials.fold, len(self.classes)
+        predicted = np.empty_like(codes)
+        predicted[fold.argsort(kind="stable")] = by_fold
+        right = predicted == codes
         return Accuracy(
             float(right.mean()),
-            _by_vote(predicted, self._codes, codes_of("recordings", self.signals.recordings, len(fold))),
+            _by_vote(predicted, codes, codes_of("recordings", self.signals.recordings, len(fold))),
             np.bincount(fold, right) / np.bincount(fold),
-            float(np.bincount(self._codes).max() / len(fold)),
+            float(np.bincount(codes).max() / len(fold)),
             self.classes,
-            np.bincount(self._codes * count + predicted, minlength=count**2).reshape(count, count),
+            np.bincount(codes * count + predicted, minlength=count**2).reshape(count, count),
             (*self.signals.notes, *self._cautions, *notes),
         )
 

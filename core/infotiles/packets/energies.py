@@ -1,6 +1,8 @@
 """Energies of all the nodes of a wavelet-packet tree."""
 
 import math
+from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,13 @@ from numpy.typing import ArrayLike
 from .._checks import real_array, whole_number
 from .._errors import InputError, warn
 from .._signals import LazyFrames
-from .._threads import slices, thread_map
+from .._threads import completed, slices, thread_map
 from .transform import LANES, kernel_filters, leaf_energies
 
 AUTO_DEPTH = 6
 MAX_DEPTH = 12
 SAMPLES_PER_TASK = 2**19
+BLOCKS_AHEAD = 16
 
 Window = str | tuple[Any, ...] | ArrayLike | None
 
@@ -27,12 +30,14 @@ def packet_energies(
     window: Window = None,
     *,
     workers: int | None = None,
+    executor: Executor | None = None,
 ) -> np.ndarray:
     """The energy of every node for every frame; node (l, j), in frequency order, is column 2**l - 1 + j.
 
     `frames` has time on its last axis, which the result replaces by the nodes. `wavelet` is an orthogonal
     one of PyWavelets. `depth="auto"` is 6, or less for short frames. `window` is a name that
-    `scipy.signal.get_window` knows, or one weight per sample.
+    `scipy.signal.get_window` knows, or one weight per sample. Blocks of frames go to `workers` local threads,
+    or to an `executor` such as a Dask client's.
 
     >>> packet_energies([[1, 1, 1, 1]], "haar", depth=1).round(12)
     array([[4., 4., 0.]])
@@ -51,20 +56,36 @@ def packet_energies(
         warn(f"frames of {length} samples were zero-padded to {padded} for depth {levels}")
     energies = np.empty((*rows.shape[:-1], 2 ** (levels + 1) - 1))
 
-    def fill(part: slice) -> None:
-        samples = np.ascontiguousarray(real_array("frames", rows[part])).reshape(-1, length)
-        block = energies[part].reshape(len(samples), -1)
-        leaf_energies(samples, weights, filters, reach, levels, block[:, 2**levels - 1 :])
-        for level in reversed(range(levels)):
-            first, below, end = 2**level - 1, 2 ** (level + 1) - 1, 2 ** (level + 2) - 1
-            np.add(block[:, below:end:2], block[:, below + 1 : end : 2], out=block[:, first:below])
-        if not np.isfinite(block[:, 0]).all():
-            frame = part.start + np.argwhere(~np.isfinite(energies[part, ..., 0]))[0, 0]
-            raise InputError(f"frame {frame} holds a NaN or an infinite value")
-
+    transform = partial(_energies_of, weights, filters, reach, levels)
     per_task = LANES * max(1, SAMPLES_PER_TASK // (LANES * math.prod(rows.shape[1:])))
-    thread_map(fill, slices(len(rows), per_task), workers)
+    if executor is None:
+        thread_map(lambda part: transform(rows[part], energies[part]), slices(len(rows), per_task), workers)
+    else:
+        parts = slices(len(rows), 8 * per_task)
+        for number, block in completed(transform, (rows[part] for part in parts), executor, BLOCKS_AHEAD):
+            energies[parts[number]] = block
+    if not np.isfinite(energies[..., 0]).all():
+        frame = np.argwhere(~np.isfinite(energies[..., 0]))[0, 0]
+        raise InputError(f"frame {frame} holds a NaN or an infinite value")
     return energies
+
+
+def _energies_of(
+    weights: np.ndarray,
+    filters: np.ndarray,
+    reach: int,
+    levels: int,
+    frames: np.ndarray,
+    out: np.ndarray | None = None,
+) -> np.ndarray:
+    out = np.empty((*frames.shape[:-1], 2 ** (levels + 1) - 1)) if out is None else out
+    samples = np.ascontiguousarray(real_array("frames", frames)).reshape(-1, len(weights))
+    block = out.reshape(len(samples), -1)
+    leaf_energies(samples, weights, filters, reach, levels, block[:, 2**levels - 1 :])
+    for level in reversed(range(levels)):
+        first, below, end = 2**level - 1, 2 ** (level + 1) - 1, 2 ** (level + 2) - 1
+        np.add(block[:, below:end:2], block[:, below + 1 : end : 2], out=block[:, first:below])
+    return out
 
 
 def orthogonal_filters(wavelet: str) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,50 @@
+"""The finished parts of a study, kept on disk so that a run that was killed can resume."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from .._errors import InputError
+
+
+def journal_of(out: Path) -> Path:
+    return out.with_name(f"{out.name}.parts")
+
+
+def finished_parts(journal: Path) -> dict[str, np.ndarray]:
+    """By key. A line that a kill cut short fails its checksum, and is computed again."""
+    parts = {}
+    with suppress(FileNotFoundError), journal.open("rb") as lines:
+        for line in lines:
+            checksum, _, content = line.strip().partition(b" ")
+            if checksum == _checksum(content):
+                key, values = json.loads(content)
+                parts[key] = np.array(values)
+    return parts
+
+
+@contextmanager
+def appending(journal: Path) -> Iterator[Callable[[str, np.ndarray], None]]:
+    try:
+        stream = journal.open("ab", buffering=0)
+    except OSError as error:
+        raise InputError(f"cannot write beside {journal.with_suffix('')}: {error.strerror}") from error
+
+    def append(key: str, values: np.ndarray) -> None:
+        content = json.dumps([key, values.tolist()]).encode()
+        try:
+            # The break comes first, to end a line that was cut short.
+            stream.write(b"\n" + _checksum(content) + b" " + content)
+        except OSError as error:
+            raise InputError(f"cannot write {journal}: {error.strerror}") from error
+
+    with stream:
+        yield append
+
+
+def _checksum(content: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(content)

@@ -1,0 +1,126 @@
+"""Running a grid of estimates in parts, on any executor, with the same result."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import groupby
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from .._errors import InputError, collected_warnings
+from .._threads import completed, slices, thread_count
+from .._writing import replacing
+from ..estimates.divergence import kl_divergence
+from ..estimates.information import mutual_information
+from .grid import Grid, Settings, Source, grid_of
+from .journal import appending, finished_parts, journal_of
+from .results import FORMAT_VERSION
+
+# A part has about this many rows in all its draws: enough to repay sending it, and little to lose.
+ROWS_PER_PART = 30_000
+MOST_DRAWS_PER_PART = 100
+PARTS_AHEAD = 512
+
+
+@dataclass(frozen=True)
+class Part:
+    source: Source
+    curves: tuple[Settings, ...]
+    n: int
+    draws: range
+    seed: int
+
+    def computed(self) -> np.ndarray:
+        """Shape (draws, curves). A draw's sample depends on nothing but the seed and its number."""
+        distribution = self.source.made()
+        estimate: Any = mutual_information if distribution.quantity == "information" else kl_divergence
+        samples = (
+            distribution.sample(self.n, np.random.SeedSequence(self.seed, spawn_key=(draw,)))
+            for draw in self.draws
+        )
+        with collected_warnings():  # Small samples would warn at every draw of what the bias itself shows.
+            return np.array(
+                [[estimate(*sample, **dict(curve)).value for curve in self.curves] for sample in samples]
+            )
+
+
+def run_study(
+    out: str | PathLike[str],
+    grid: Mapping[str, Any] | str | PathLike[str] | None = None,
+    repeats: int | None = None,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> pd.DataFrame:
+    """Estimate on many draws for every method, distribution, size and τ, and write the errors to `out`.
+
+    `grid` is a TOML file or its keys; by default, Tables 5.1 and 5.2 of the thesis. The work goes to
+    `workers` local threads, or to an `executor` such as a Dask client's. A run that was stopped resumes.
+    `progress` is told the parts done so far, and their total.
+    """
+    plan, target, threads = grid_of(grid, repeats), Path(out).expanduser(), thread_count(workers)
+    if target.is_dir():
+        raise InputError(f"{out} is a folder; name a file")
+    parts, release = list(_parts(plan)), version("infotiles")
+    keys = {part: hashlib.sha256(f"{release} {part!r}".encode()).hexdigest()[:20] for part in parts}
+    with ExitStack() as stack:
+        record = stack.enter_context(appending(journal_of(target)))
+        finished = finished_parts(journal_of(target))
+        waiting = [part for part in parts if keys[part] not in finished]
+        progress(len(parts) - len(waiting), len(parts))
+        ahead = PARTS_AHEAD if executor else 2 * threads
+        if executor is None:
+            # As on Dask's workers. Threads within BLAS would compete with ours, and may sum in another order.
+            stack.enter_context(threadpool_limits(1))
+            executor = ThreadPoolExecutor(threads)
+            stack.callback(executor.shutdown, cancel_futures=True)
+        for done, (number, values) in enumerate(completed(Part.computed, waiting, executor, ahead), 1):
+            record(keys[waiting[number]], values)
+            finished[keys[waiting[number]]] = values
+            progress(len(parts) - len(waiting) + done, len(parts))
+    table = pd.DataFrame(_summaries({part: finished[keys[part]] for part in parts}))
+    with replacing(target) as stream:
+        table.to_csv(stream, index=False, float_format="%.8g", lineterminator="\n")
+    journal_of(target).unlink(missing_ok=True)
+    return table
+
+
+def _parts(grid: Grid) -> Iterator[Part]:
+    for source, curves in grid.curves.items():
+        for n in grid.sizes:
+            for draws in slices(grid.repeats, int(np.clip(ROWS_PER_PART // n, 1, MOST_DRAWS_PER_PART))):
+                yield Part(source, curves, n, range(draws.start, draws.stop), grid.seed)
+
+
+def _summaries(values_of: Mapping[Part, np.ndarray]) -> Iterator[dict[str, Any]]:
+    for (source, n), parts in groupby(values_of, lambda part: (part.source, part.n)):
+        own = list(parts)
+        truth, draws = source.made().truth, np.concatenate([values_of[part] for part in own])
+        for curve, values in zip(map(dict, own[0].curves), draws.T, strict=True):
+            low, high = np.quantile(values, [0.05, 0.95])
+            yield {
+                "distribution": str(source),
+                "method": curve["method"],
+                "tau": curve.get("tau", np.nan),
+                "scale": curve.get("scale", np.nan),
+                "n": n,
+                "repeats": len(values),
+                "truth": truth,
+                "mean": values.mean(),
+                "bias": values.mean() - truth,
+                "squared_bias": (values.mean() - truth) ** 2,
+                "variance": values.var(ddof=1) if len(values) > 1 else np.nan,
+                "low": low,
+                "high": high,
+                "seed": own[0].seed,
+                "format_version": FORMAT_VERSION,
+            }
