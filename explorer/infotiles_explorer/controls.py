@@ -16,9 +16,11 @@ class Count(param.Integer):
     """A whole number whose slider moves by factors."""
 
 
-class Seed(param.Integer):
+class Typed(param.Integer):
     """A whole number that is typed."""
 
+
+class Seed(Typed):
     def __init__(self) -> None:
         super().__init__(0, bounds=(0, 999_999), label="Seed")
 
@@ -33,7 +35,7 @@ def control(settings: Settings, name: str, on_input: Callable[[str, Any], None])
         widget = pmui.Select(options=_options(parameter), size="small", **common)
     elif isinstance(parameter, param.Boolean):
         widget = pmui.Switch(**common | {"margin": (0, 14)})
-    elif isinstance(parameter, Seed):
+    elif isinstance(parameter, Typed):
         widget = pmui.IntInput(size="small", **common)
     elif isinstance(parameter, Count):
         low, high = parameter.bounds
@@ -50,6 +52,23 @@ def control(settings: Settings, name: str, on_input: Callable[[str, Any], None])
     widget.param.watch(lambda event: on_input(name, event.new), "value")
     settings.param.watch(lambda event: widget.param.update(value=event.new), name)
     return widget
+
+
+def tab_bar(settings: Settings, name: str, on_input: Callable[[str, Any], None]) -> Any:
+    """Like `control`, as a row of tabs."""
+    options = _options(settings.param[name])
+    values = list(options.values())
+    low = {"minHeight": "32px", "paddingBlock": 0, "textTransform": "none"}
+    bar = pmui.TabMenu(
+        items=list(options),
+        active=values.index(getattr(settings, name)),
+        sx={**low, "& .MuiTab-root": low},
+        margin=(0, 5, 4, 5),
+        sizing_mode="stretch_width",
+    )
+    bar.param.watch(lambda event: on_input(name, values[event.new]), "active")
+    settings.param.watch(lambda event: bar.param.update(active=values.index(event.new)), name)
+    return bar
 
 
 def _options(parameter: param.Selector) -> dict[str, Any]:

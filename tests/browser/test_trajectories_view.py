@@ -30,7 +30,7 @@ def test_repeating_fills_bands_and_the_table_beside_the_thesis(visit):
     bias = it.trajectories(it.datasets.normal(0.8), ["tsvq"], [564], repeats=50).bias[0, 0]
     page.says("table", f"<td>{bias:+.4f}</td>")
     page.says("table", f"<td>{it.thesis_figures('tsvq', 0.8, 564)[0]:.4f}</td>")
-    assert len(page.column("bands", "ys")) == 1
+    assert sum(map(bool, page.column("bands", "ys"))) == 1
 
 
 def test_long_work_can_be_stopped(visit):
@@ -41,3 +41,17 @@ def test_long_work_can_be_stopped(visit):
     stopped_at = page.text("table")
     page.page.wait_for_timeout(1000)
     assert page.text("table") == stopped_at
+
+
+def test_a_saved_study_opens(visit, tmp_path):
+    table = it.run_study(tmp_path / "s.csv", {"methods": ["tsvq", "knn"], "sizes": [20, 200]}, repeats=5)
+    page = visit("view=trajectories&methods=tsvq&n=100")
+    page.says("caption", "The true value")
+    page.upload("s.csv", (tmp_path / "s.csv").read_bytes())
+    page.says("caption", "1 of 4: normal(r=0)")
+    page.page.get_by_label("Which of its distributions").fill("4")
+    page.page.keyboard.press("Enter")
+    page.says("table", f"<td>{table['bias'].iloc[-1]:+.4f}</td>")
+    page.until(lambda: page.read("variance chart", "true"))
+    page.upload("s.csv", b"a,b\n1,2\n")
+    page.says("message", "no file of")

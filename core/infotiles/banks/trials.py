@@ -14,7 +14,8 @@ from .choice import CRITERIA, banks_by_size
 from .classifiers import ShrunkGaussian
 from .features import log_energies
 
-TRAINING_FRAMES_TESTED = 5000
+# Where an accuracy only guides the eye or a choice, about this many frames are enough to measure it.
+ENOUGH_FRAMES = 10_000
 
 Folds = frozenset[int]
 OfRows = Callable[[np.ndarray], np.ndarray]
@@ -50,7 +51,7 @@ class Trials:
         """For each size, the accuracy on the fold and on some of the frames that were trained on."""
         without, scores = frozenset([fold]), []
         train = self._rows_outside(without)
-        tests = self._rows_in(fold), train[:: len(train) // TRAINING_FRAMES_TESTED + 1]
+        tests = self._rows_in(fold), _thinned(train)
         for size in sizes:
             predict = self._trained(self._features(criterion, size, without), without)
             scores.append([np.mean(predict(rows) == self.codes[rows]) for rows in tests])
@@ -62,7 +63,7 @@ class Trials:
         for column, size in enumerate(sizes):
             predict = self._trained(self._features(criterion, size, pair), pair)
             for outer, inner in (tuple(pair), tuple(pair)[::-1]):
-                rows = self._rows_in(inner)
+                rows = _thinned(self._rows_in(inner))
                 right[outer, column] = np.sum(predict(rows) == self.codes[rows])
         self._choices.pop((criterion, pair), None)
         return right
@@ -99,3 +100,7 @@ class Trials:
             return lambda some: model.predict(features(some))
         model = clone(self.classifier).fit(features(rows), self.classes[codes])
         return lambda some: pd.Index(self.classes).get_indexer(model.predict(features(some)))
+
+
+def _thinned(rows: np.ndarray) -> np.ndarray:
+    return rows[:: len(rows) // ENOUGH_FRAMES + 1]

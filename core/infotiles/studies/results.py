@@ -27,13 +27,16 @@ class StudyCurves:
     repeats: int
     mean: np.ndarray
     variance: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-    """With `low`, the limits of the middle 90% of the draws."""
+    _low: np.ndarray
+    _high: np.ndarray
 
     @property
     def bias(self) -> np.ndarray:
         return self.mean - self.truth
+
+    def band(self) -> tuple[np.ndarray, np.ndarray]:
+        """Limits that hold the middle 90% of the draws."""
+        return self._low, self._high
 
     def __repr__(self) -> str:
         return (

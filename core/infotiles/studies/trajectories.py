@@ -25,6 +25,10 @@ class Trajectories:
     truth: float
 
     @property
+    def repeats(self) -> int:
+        return len(self.values)
+
+    @property
     def bias(self) -> np.ndarray:
         """Shape (curves, sizes)."""
         return self.values.mean(axis=0) - self.truth

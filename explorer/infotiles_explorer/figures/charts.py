@@ -68,7 +68,7 @@ def _spread_out(points: np.ndarray) -> list[int]:
     return chosen
 
 
-def error_chart(study: it.Trajectories, measure: str, palette: Sequence[str]) -> Any:
+def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: Sequence[str]) -> Any:
     """The "bias" or the "variance" of each curve against n."""
     hv = _holoviews()
     is_variance = measure == "variance"

@@ -11,7 +11,11 @@ from bokeh.models import ColumnDataSource, HoverTool, NumeralTickFormatter, Rang
 import infotiles as it
 
 from .player import Player
-from .style import GREY, drawn_in_browser, plain_text, plot, script
+from .style import GREY, drawn_in_browser, literal, plain_text, plot, script
+
+MOST_CURVES = 24
+
+Study = it.Trajectories | it.StudyCurves
 
 
 class TrajectoriesFigure:
@@ -20,7 +24,7 @@ class TrajectoriesFigure:
     def __init__(self) -> None:
         self.size = Player("upto", "Points so far (log scale)", "Math.round(10 ** tick).toLocaleString('en')")
         self._curves = ColumnDataSource({"sizes": [], "values": [], "colour": [], "label": []}, name="curves")
-        self._bands = ColumnDataSource({"xs": [], "ys": [], "colour": []}, name="bands")
+        self._bands = ColumnDataSource(_band_rows([], [], []), name="bands")
         self._truth = ColumnDataSource({"x": [], "y": []}, name="truth")
         drawn = drawn_in_browser("drawn", "xs", "ys", "colour", "label")
         heads = drawn_in_browser("heads", "x", "y", "colour", "label")
@@ -70,39 +74,48 @@ class TrajectoriesFigure:
         self.layout = column(caption, self.size.layout, chart, sizing_mode="stretch_both")
 
     def show(
-        self, study: it.Trajectories, palette: Sequence[str], quantity: str, remark: str, upto: int | None
+        self, study: Study, palette: Sequence[str], quantity: str, remark: str, upto: int | None
     ) -> None:
-        """Show the first draw, as far as the size `upto`."""
-        sizes, values = study.sizes, study.values[0]
+        """Show the first draw, or a saved study's mean, as far as the size `upto`."""
+        values, draws = (
+            (study.values[0], 1) if isinstance(study, it.Trajectories) else (study.mean, study.repeats)
+        )
+        sizes = study.sizes
         self._plot.yaxis.axis_label = f"{quantity} (nats)"
         self._plot.x_range.update(start=sizes[0] * 0.9, end=sizes[-1] * 1.1)
         highest = max(1.3 * study.truth, 1.1 * np.nanquantile(values, 0.97), 0.05)
         self._plot.y_range.update(start=-0.03 * highest, end=highest)
         self._truth.data = {"x": [sizes[0] * 0.9, sizes[-1] * 1.1], "y": [study.truth] * 2}
-        self._curves.tags = [{"truth": study.truth, "remark": remark}]
+        self._curves.tags = [{"truth": study.truth, "remark": remark, "draws": draws}]
         self._curves.data = {
             "sizes": [sizes] * len(values),
             "values": list(values.copy()),
             "colour": list(palette),
-            "label": list(study.curves),
+            "label": list(map(literal, study.curves)),
         }
         self.size.offer(
             np.log10(sizes).tolist(), math.log10(np.clip(upto or sizes[-1], sizes[0], sizes[-1])), step=0.001
         )
-        self._bands.data = {"xs": [], "ys": [], "colour": []}
+        self._bands.data = _band_rows([], [], [])
 
-    def show_bands(self, study: it.Trajectories, palette: Sequence[str]) -> None:
+    def show_bands(self, study: Study, palette: Sequence[str]) -> None:
         """Shade the middle 90% of the draws."""
-        outlines = [np.concatenate([low, high[::-1]]) for low, high in zip(*study.band(0.9), strict=True)]
+        outlines = [np.concatenate([low, high[::-1]]) for low, high in zip(*study.band(), strict=True)]
         around = np.concatenate([study.sizes, study.sizes[::-1]])
-        self._bands.data = {
-            "xs": [around[np.isfinite(outline)] for outline in outlines],
-            "ys": [outline[np.isfinite(outline)] for outline in outlines],
-            "colour": list(palette),
-        }
+        self._bands.data = _band_rows(
+            [around[np.isfinite(outline)] for outline in outlines],
+            [outline[np.isfinite(outline)] for outline in outlines],
+            list(palette),
+        )
 
 
-def error_table(study: it.Trajectories, published: Mapping[tuple[str, int], tuple[float, float]]) -> str:
+def _band_rows(xs: list[np.ndarray], ys: list[np.ndarray], palette: list[str]) -> dict[str, list[object]]:
+    """Always as many rows, because Bokeh may paint a new row of patches before it has placed it."""
+    spare = MOST_CURVES - len(palette)
+    return {"xs": [*xs, *[[]] * spare], "ys": [*ys, *[[]] * spare], "colour": [*palette, *[GREY] * spare]}
+
+
+def error_table(study: Study, published: Mapping[tuple[str, int], tuple[float, float]]) -> str:
     """HTML for the bias and variance, largest n first, beside any `published` figures by (curve, n)."""
     headers = [
         "n",
@@ -121,5 +134,5 @@ def error_table(study: it.Trajectories, published: Mapping[tuple[str, int], tupl
             if np.isfinite(variance[curve, step]):
                 rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
     head = "".join(f"<th>{header}</th>" for header in headers)
-    caption = f"{len(study.values):,} draws; the bands hold the middle 90%"
+    caption = f"{study.repeats:,} draws; the bands hold the middle 90%"
     return f"<table><caption>{caption}</caption><tr>{head}</tr>{''.join(rows)}</table>"

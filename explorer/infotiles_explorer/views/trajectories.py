@@ -18,12 +18,13 @@ from infotiles.partitions.growth import SCALE, TAU
 from infotiles.studies import thesis
 from infotiles.studies.trajectories import unfolding_trajectories
 
-from ..controls import Count
+from ..controls import Count, Typed
 from ..figures.charts import error_chart
 from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours
-from ..figures.trajectories import TrajectoriesFigure, error_table
+from ..figures.trajectories import MOST_CURVES, Study, TrajectoriesFigure, error_table
 from ..locations import ASSETS
 from ..settings import numbers_in
+from ..upload import Upload
 from .base import View
 from .distributions import (
     DistributionSettings,
@@ -35,11 +36,17 @@ from .distributions import (
 
 SIZES_PER_CURVE = 60
 MOST_TAUS = 6
+MOST_MEGABYTES = 20
+MOST_SIZES = 200
 LARGEST_KERNEL_SAMPLE = 6000
 SECONDS_PER_FRAME = 0.25
 
 
 class TrajectoriesSettings(DistributionSettings):
+    mode = param.Selector(
+        objects={**DistributionSettings.param.mode.names, "A saved study": "study"}, label="Estimate"
+    )
+    entry = Typed(1, bounds=(1, 1000), label="Which of its distributions")
     n = Count(10_000, bounds=(100, 100_000), label="Largest n")
     compare = param.Selector(objects={"Methods": "methods", "Several τ": "tau"}, label="Compare")
     methods = param.ListSelector(
@@ -60,6 +67,7 @@ class TrajectoriesView(View):
     question = "Do the estimates close in on the truth as the sample grows?"
     in_sight = (
         "mode",
+        "entry",
         "distribution",
         "pair",
         "compare",
@@ -76,6 +84,13 @@ class TrajectoriesView(View):
         super().__init__(served)
         self.settings = TrajectoriesSettings()
         self._figure = TrajectoriesFigure()
+        self.upload = Upload(
+            "Open a study",
+            [".csv"],
+            MOST_MEGABYTES,
+            lambda: self.restart(mode="study", entry=1, upto=None),
+            self.say,
+        )
         styles = [(ASSETS / "table.css").read_text("utf-8")]
         self._table = Div(name="table", width=490, height=230, stylesheets=styles, disable_math=True)
         self._errors = row(self._table, sizing_mode="stretch_width", height=240, visible=False)
@@ -88,13 +103,41 @@ class TrajectoriesView(View):
         )
 
     def unused(self) -> set[str]:
+        if self.settings.mode == "study":
+            return set(self.settings.names()) - {"mode", "entry"}
         by_mode = {"methods"} if self.settings.mode == "divergence" else {"kl_methods", "dims"}
         by_comparison = (
             {"methods", "kl_methods", "tau"} if self.settings.compare == "tau" else {"method", "taus"}
         )
-        return self.settings.unused() | by_mode | by_comparison
+        return self.settings.unused() | by_mode | by_comparison | {"entry"}
 
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
+        return self._saved(chosen) if chosen.mode == "study" else self._live(chosen)
+
+    def _saved(self, chosen: SimpleNamespace) -> Iterator[Any]:
+        file = self.upload.file if self.upload else None
+        if file is None:
+            raise it.InputError("Open a file written by `infotiles study`. A link never holds the file")
+        studies = list(it.read_study(file.name, content=file.content).items())
+        if chosen.entry > len(studies):
+            raise it.InputError(
+                f"{file.name} has {len(studies)} distributions, so there is no number {chosen.entry}"
+            )
+        name, study = studies[chosen.entry - 1]
+        if len(study.curves) > MOST_CURVES or len(study.sizes) > MOST_SIZES:
+            raise it.InputError(f"at most {MOST_CURVES} curves of {MOST_SIZES} sizes can be drawn")
+        is_plain = study.curves == study.methods and set(study.methods) <= METHOD_COLOURS.keys()
+        palette = (
+            [METHOD_COLOURS[method] for method in study.methods] if is_plain else colours(len(study.curves))
+        )
+        remark = f" This is distribution {chosen.entry} of {len(studies)}: {name}."
+        yield partial(self._show_first_draw, study, palette, "Estimate", remark)
+        yield partial(self._show_draws, study, palette, error_table(study, {}))
+        if study.repeats > 1:
+            charts = [error_chart(study, measure, palette) for measure in ("bias", "variance")]
+            yield partial(self._errors.update, children=[self._table, *charts], visible=True)
+
+    def _live(self, chosen: SimpleNamespace) -> Iterator[Any]:
         distribution = chosen_distribution(chosen, chosen.dims)
         curves, palette = _curves(chosen)
         limits = {METHOD_NAMES["kernel"]: LARGEST_KERNEL_SAMPLE}
@@ -119,14 +162,12 @@ class TrajectoriesView(View):
     def draw(self, result: Any) -> None:
         result()
 
-    def _show_first_draw(
-        self, study: it.Trajectories, palette: list[str], quantity: str, remark: str
-    ) -> None:
+    def _show_first_draw(self, study: Study, palette: list[str], quantity: str, remark: str) -> None:
         self._figure.show(study, palette, quantity, remark, self.settings.upto)
         self._table.text = ""
         self._errors.update(visible=self.settings.repeat, children=[self._table])
 
-    def _show_draws(self, study: it.Trajectories, palette: list[str], table: str) -> None:
+    def _show_draws(self, study: Study, palette: list[str], table: str) -> None:
         self._figure.show_bands(study, palette)
         self._table.text = table
 

@@ -2,7 +2,7 @@
 export default ({curves, drawn, heads, slider, caption}) => {
   const {sizes, values, colour, label} = curves.data
   if (label.length === 0) return
-  const {truth, remark} = curves.tags[0]
+  const {truth, remark, draws} = curves.tags[0]
   const limit = 10 ** slider.value * (1 + 1e-9)
   const reached = values.map((row, curve) =>
     [...row.keys()].filter((step) => sizes[curve][step] <= limit && !Number.isNaN(row[step])))
@@ -14,5 +14,6 @@ export default ({curves, drawn, heads, slider, caption}) => {
   const n = Math.max(0, ...x.filter(Number.isFinite))
   const readings = label.flatMap((name, curve) => (x[curve] === n ? [`${name} ${y[curve].toFixed(3)}`] : []))
   write(caption, `The true value is ${truth.toFixed(3)} nats. `
-    + `From the first ${n.toLocaleString("en")} points of one sample: ${readings.join(", ")}.${remark}`)
+    + `${draws > 1 ? `As a mean of ${draws.toLocaleString("en")} samples, from` : "From one sample's first"} `
+    + `${n.toLocaleString("en")} points: ${readings.join(", ")}.${remark}`)
 }
