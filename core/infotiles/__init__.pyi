@@ -3,6 +3,7 @@ from ._errors import DataWarning as DataWarning
 from ._errors import InputError as InputError
 from ._pruning import PruningPath as PruningPath
 from ._pruning import pruning_path as pruning_path
+from ._sets import Sets as Sets
 from ._signals import Signals as Signals
 from .banks.bands import band_response as band_response
 from .banks.bands import band_signal as band_signal
@@ -17,6 +18,8 @@ from .embedding.geometry import embed as embed
 from .embedding.geometry import geodesic_distances as geodesic_distances
 from .embedding.geometry import intrinsic_dimension as intrinsic_dimension
 from .embedding.images import image_distances as image_distances
+from .embedding.maps import SetMap as SetMap
+from .embedding.maps import map_sets as map_sets
 from .embedding.transformers import HistogramDistances as HistogramDistances
 from .embedding.transformers import ImageDistances as ImageDistances
 from .estimates.divergence import kl_divergence as kl_divergence
@@ -34,8 +37,19 @@ from .packets.nodes import band_edges as band_edges
 from .packets.shuffling import noise_floor as noise_floor
 from .packets.shuffling import shuffle_runs as shuffle_runs
 from .partitions.result import Partition as Partition
+from .readers.sets import read_sets as read_sets
 from .readers.signals import read_signals as read_signals
 from .readers.tables import read_table as read_table
+from .studies.results import StudyCurves as StudyCurves
+from .studies.results import read_study as read_study
+from .studies.running import run_study as run_study
 from .studies.thesis import thesis_figures as thesis_figures
 from .studies.trajectories import Trajectories as Trajectories
 from .studies.trajectories import trajectories as trajectories
+from .tradeoff.cart import CartPath as CartPath
+from .tradeoff.cart import cart_path as cart_path
+from .tradeoff.linear import LinearMaps as LinearMaps
+from .tradeoff.linear import linear_maps as linear_maps
+from .tradeoff.nested import SizeTradeoff as SizeTradeoff
+from .tradeoff.nested import coordinate_tradeoff as coordinate_tradeoff
+from .tradeoff.nested import quantiser_tradeoff as quantiser_tradeoff

@@ -1,20 +1,30 @@
-"""Built-in signals and distributions. None needs a download."""
+"""Built-in signals, distributions and families of sets. None needs a download."""
 
+from ..tradeoff.examples import fading_gaps, narrowing_stripes, plane_classes
 from .distributions import Distribution, checkerboard, heavy_tails, normal, sinusoid
+from .families import circle_family, normal_family, skewed_family, swiss_roll_family, turning_photograph
 from .pairs import mixture_and_normal, scaled_normals, shifted_normals
 from .signals import noise, planted_bands, textures, vowels
 
 __all__ = [
     "Distribution",
     "checkerboard",
+    "circle_family",
+    "fading_gaps",
     "heavy_tails",
     "mixture_and_normal",
+    "narrowing_stripes",
     "noise",
     "normal",
+    "normal_family",
+    "plane_classes",
     "planted_bands",
     "scaled_normals",
     "shifted_normals",
     "sinusoid",
+    "skewed_family",
+    "swiss_roll_family",
     "textures",
+    "turning_photograph",
     "vowels",
 ]
