@@ -66,7 +66,7 @@ class Visit:
         self.faults = faults = []
         own = ("", urlsplit(url).netloc)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
         page.on("request", lambda sent: urlsplit(sent.url).netloc in own or faults.append(sent.url))
         page.goto(url)
 
@@ -119,6 +119,13 @@ class Visit:
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)
+
+    def download(self, label):
+        """The bytes of an item of the Download menu."""
+        self.press("Download")
+        with self.page.expect_download() as started:
+            self.page.get_by_role("menuitem", name=label).click()
+        return started.value.path().read_bytes()
 
     def drag(self, share):
         """Drag the player's handle to this share of its track."""

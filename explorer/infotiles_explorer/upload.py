@@ -1,7 +1,8 @@
-"""A visitor's own file. It stays in the memory of their page, and is never written to disk."""
+"""A visitor's own files. They stay in the memory of their page, and are never written to disk."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import panel_material_ui as pmui
@@ -14,10 +15,11 @@ CHUNK_BYTES = 2**21
 class File:
     name: str
     content: bytes
+    serial: int = field(default_factory=count().__next__)
 
 
 class Upload:
-    """A button that keeps the last `file`, and reports each arrival and each refusal."""
+    """A button that keeps the last `files`, and reports each arrival and each refusal."""
 
     def __init__(
         self,
@@ -26,8 +28,9 @@ class Upload:
         most_megabytes: int,
         on_file: Callable[[], None],
         on_problem: Callable[[str], None],
+        several: bool = False,
     ) -> None:
-        self.file: File | None = None
+        self.files: list[File] = []
         self._on_file, self._on_problem = on_file, on_problem
         self._most_bytes = most_megabytes * 10**6
         self._too_large = f"That file could not be uploaded. The limit is {most_megabytes} MB."
@@ -36,6 +39,8 @@ class Upload:
             uploaded_label=label,
             accept=",".join(suffixes),
             max_file_size=self._most_bytes,
+            max_total_file_size=self._most_bytes,
+            multiple=several,
             chunk_size=CHUNK_BYTES,
             variant="outlined",
             sizing_mode="stretch_width",
@@ -48,11 +53,18 @@ class Upload:
             on_problem(self._too_large) if message["status"] == "error" else handle(message)
         )
 
+    @property
+    def file(self) -> File | None:
+        return self.files[0] if self.files else None
+
     def _receive(self, event: Any) -> None:
+        names, contents = self.widget.filename, event.new
+        if not self.widget.multiple:
+            names, contents = [names], [contents]
         if not event.new:
             self._on_problem("That file is empty.")
-        elif len(event.new) > self._most_bytes:
+        elif sum(map(len, contents)) > self._most_bytes:
             self._on_problem(self._too_large)
         else:
-            self.file = File(self.widget.filename, event.new)
+            self.files = [File(name, content) for name, content in zip(names, contents, strict=True)]
             self._on_file()

@@ -21,11 +21,14 @@ PATIENCE_SECONDS = 0.3
 class Worker:
     """Runs one job at a time for one visitor. A newer job cancels the older, and so does leaving."""
 
-    def __init__(self, on_busy: Callable[[bool], None], on_error: Callable[[str], None]) -> None:
+    def __init__(
+        self, on_busy: Callable[[bool], None], on_error: Callable[[str], None], beside: "Worker | None" = None
+    ) -> None:
+        """It takes turns with the worker `beside` it, so that their jobs can share results."""
         self._document = pn.state.curdoc
         self._on_busy, self._on_error = on_busy, on_error
         self._task: asyncio.Task[None] | None = None
-        self._turn = asyncio.Lock()
+        self._turn: asyncio.Lock = beside._turn if beside else asyncio.Lock()
         pn.state.on_session_destroyed(lambda _: self.cancel())
 
     def start(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:

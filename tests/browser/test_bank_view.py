@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import psutil
 import pytest
 
@@ -88,7 +90,9 @@ def test_each_control_changes_the_gains_and_no_other_visitor_sees_it(visit, vowe
         page.choose(label, option)
     page.choose("Criterion", "cmi-product")
     page.page.get_by_label("Shuffle the labels").click()
-    expected = it.analyse_bands(it.datasets.textures(), "sym8", 4, "hann", "cmi-product", shuffle=True)
+    textures = it.datasets.textures()
+    shuffled = replace(textures, labels=it.shuffle_runs(textures.labels, textures.recordings))
+    expected = it.analyse_bands(shuffled, "sym8", 4, "hann", "cmi-product")
     page.shows("gains", "gain", expected.gains)
     page.shows("trees", "cost", it.pruning_path(expected.gains, "sqrt").costs)
     visit(page.page.url.partition("?")[2]).shows("gains", "gain", expected.gains)

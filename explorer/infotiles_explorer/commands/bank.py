@@ -1,6 +1,8 @@
 """infotiles bank"""
 
+import ctypes
 import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from infotiles._errors import collected_warnings
 from infotiles._writing import replacing
 
 from .reporting import json_option, progress, report
-from .signals import read, signal_options
+from .signals import signal_options
 
 FILE = click.Path(path_type=Path, dir_okay=False)
 MOST_CLASSES_LISTED = 50
@@ -70,6 +72,7 @@ def bank(
     """
     # pandas would slow down --help.
     from ..bank_reports import accuracy_in_words, features_csv, signal_facts, signals_in_words
+    from ..recordings import read
 
     out = _target(path, out, None if shuffle else "bank.json")
     features = _target(path, features, None if shuffle else "features.csv")
@@ -78,7 +81,8 @@ def bank(
     with collected_warnings() as notes:
         with progress() as announce:
             announce("Reading")
-            signals = read(path, reading)
+            signals = read(path, **reading)
+        _return_freed_memory()
         facts = signal_facts(signals)
         if not as_json:
             click.echo(f"{signals_in_words(facts)}\n{_class_counts(facts['classes'])}")
@@ -91,6 +95,7 @@ def bank(
             study = it.BankStudy(signals, wavelet, depth, None if window == "none" else window, model, folds)
             announce("Choosing the bands")
             chosen = study.bank(criterion, bands)
+            _return_freed_memory()
             announce("Testing on held-out frames")
             accuracy = study.accuracy(criterion, bands)
             del study  # Its energies are the largest thing in memory.
@@ -140,6 +145,12 @@ def _target(path: Path, named: Path | None, ending: str | None) -> Path | None:
     if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
         raise it.InputError(f"cannot write {named}: its folder is missing or read-only")
     return named
+
+
+def _return_freed_memory() -> None:
+    """glibc holds on to small freed blocks, which after reading amount to a second copy of the sound."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _class_counts(counts: dict[str, int]) -> str:

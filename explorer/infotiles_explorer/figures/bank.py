@@ -26,6 +26,13 @@ def frequency_unit(sample_rate: float | None) -> str:
     return "Hz" if sample_rate else "cycles per sample"
 
 
+def node_at(frequency: float, height: float, deepest: int, sample_rate: float | None) -> tuple[int, int]:
+    """The node under a click on a plot of level against frequency."""
+    level = int(np.clip(round(height), 0, deepest))
+    width = it.band_edges([(level, 0)], sample_rate)[0, 1]
+    return level, int(np.clip(frequency // width, 0, 2**level - 1))
+
+
 class BankFigure:
     """Holds every best tree, so that the browser moves λ without the server."""
 

@@ -12,6 +12,7 @@ from bokeh.models import Div
 import infotiles as it
 
 from ..controls import control
+from ..downloads import Download, DownloadMenu
 from ..figures.player import Player
 from ..figures.style import VERMILION, plain_text
 from ..settings import Settings
@@ -39,11 +40,20 @@ class View:
         self.served = served
 
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
-        """Runs in a thread, so it must not touch the page."""
+        """The iterator advances in a thread, so it must not touch the page."""
         raise NotImplementedError
 
     def draw(self, result: Any) -> None:
         raise NotImplementedError
+
+    def script(self, chosen: SimpleNamespace) -> str:
+        """Python that repeats the result. Users' text may enter it only through `repr`."""
+        raise NotImplementedError
+
+    def downloads(self) -> list[Download]:
+        """The files of the Download menu. A view that defines `script` offers it."""
+        has_script = type(self).script is not View.script
+        return [Download("A script that repeats this", "repeat.py", self.script)] if has_script else []
 
     def unused(self) -> set[str]:
         """Settings that have no effect just now, and whose controls are hidden."""
@@ -70,9 +80,12 @@ class View:
             margin=(6, 0),
             sx={"& .MuiAccordionDetails-root": {"padding": 0}},
         )
+        self._worker = Worker(self._show_busy, self._complain)
+        files = self.downloads()
         self.sidebar = pn.Column(
             *([self.upload.widget] if self.upload else []),
             *(self._controls[name] for name in self.in_sight),
+            *([DownloadMenu(files, self.settings, self._worker, self._complain).layout] if files else []),
             more,
             sizing_mode="stretch_width",
             margin=(10, 0),
@@ -104,7 +117,6 @@ class View:
             sizing_mode="stretch_both",
             margin=(2, 10),
         )
-        self._worker = Worker(self._show_busy, lambda problem: self.say(f"{problem}."))
         self.settings.param.watch(
             self._refresh, [name for name in self.settings.names() if name not in self.played]
         )
@@ -143,6 +155,9 @@ class View:
 
     def say(self, message: str) -> None:
         self._message.update(text=message, visible=bool(message))
+
+    def _complain(self, problem: str) -> None:
+        self.say(f"{problem}.")
 
     def _refresh(self, *_: Any) -> None:
         self._hide_unused()

@@ -1,0 +1,5 @@
+"""?view=bank"""
+
+from .view import BankView
+
+__all__ = ["BankView"]

@@ -1,0 +1,37 @@
+"""What the bank view's tabs share."""
+
+from collections.abc import Iterable, Iterator
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+from ..base import View
+from .bench import Bench
+
+MOST_NOTES = 3
+
+
+class Tab:
+    """Built when it is first opened. `compute` and `draw` are as a view's."""
+
+    uses: ClassVar[frozenset[str]]
+    """The settings whose controls it shows, besides those of the data."""
+    layout: Any
+
+    def __init__(self, view: View, bench: Bench) -> None:
+        self.view, self.bench = view, bench
+
+    def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
+        raise NotImplementedError
+
+    def draw(self, result: Any) -> None:
+        raise NotImplementedError
+
+
+CHOOSING = frozenset({"criterion", "shuffle", "wavelet", "depth", "window"})
+TESTING = CHOOSING | {"bands", "classifier", "folds"}
+
+
+def noted(notes: Iterable[str], most: int = MOST_NOTES) -> str:
+    distinct = list(dict.fromkeys(notes))
+    rest = f" And {len(distinct) - most} more notes." if len(distinct) > most else ""
+    return "".join(f" Note: {note}." for note in distinct[:most]) + rest

@@ -1,0 +1,107 @@
+import io
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+
+import infotiles as it
+from infotiles.banks import trees
+
+MARKUP = "=<img src=x onerror=alert(1)>'$$"
+PATTERN = "{label}_{speaker}"
+
+
+@pytest.fixture
+def recordings(tmp_path, rng):
+    """Noisy tones, in files named for their class and speaker."""
+    for name, pitch in [(MARKUP, 700), ("b", 900), ("pau", 0)]:
+        for speaker in "xyz":
+            tone = 0.03 * np.sin(2 * np.pi * pitch * np.arange(4000) / 8000)
+            soundfile.write(tmp_path / f"{name}_{speaker}.wav", tone + rng.normal(0, 0.1, 4000), 8000)
+    return tmp_path
+
+
+def open_tab(page, name):
+    page.page.get_by_role("tab", name=name).click()
+
+
+def printed_by(script, folder):
+    done = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_from_an_upload_to_a_bank_its_features_and_a_script(visit, recordings):
+    page = visit(f"view=bank&data=upload&pattern={PATTERN}&depth=4&rivals=octave&bands=cv&folds=3")
+    page.says("message", "Upload recordings")
+    page.page.locator("input[type=file]").set_input_files(sorted(recordings.iterdir()))
+    page.says("data caption", "at 8,000 Hz; 3 classes, 9 recordings, 9 groups")
+    assert page.column("classes", "name") == [MARKUP, "b", "pau"]
+    page.page.get_by_label("Group: a part or column").fill("speaker")
+    page.page.keyboard.press("Enter")
+    page.says("data caption", "3 groups")
+    page.click_at("class counts", 10, 2)
+    page.says("data caption", "2 classes, 6 recordings")
+
+    signals = it.read_signals(recordings, pattern=PATTERN, group="speaker", exclude="pau")
+    study = it.BankStudy(signals, depth=4, cv=3)
+    accuracy, bank = study.accuracy(), study.bank()
+    open_tab(page, "Accuracy")
+    page.shows("curve points", "held_out", np.r_[study.curve("octave").mean, study.curve("cmi").mean])
+    page.shows("confusion", "value", (accuracy.confusion / accuracy.confusion.sum(1)[:, None]).ravel())
+    page.says("accuracy caption", f"{accuracy.per_frame:.1%} of held-out frames")
+
+    assert page.download("The bank").decode() == bank.to_json()
+    features = pd.read_csv(io.BytesIO(page.download("Its features")))
+    assert set(features["label"]) == {f"'{MARKUP}", "b"}
+    np.testing.assert_allclose(features.iloc[:, 3:], bank.transform(signals.frames))
+    printed = printed_by(page.download("A script").decode(), recordings)
+    assert repr(accuracy) in printed
+    drawn = [f"{share:.1%}" for share in page.column("curve points", "held_out")]
+    assert sorted(re.findall(r"\d: (\S+%)", printed)) == sorted(drawn)
+
+    page.click_at("accuracy plot", 4, study.curve("cmi", [4]).mean[0])
+    page.says("accuracy caption", "4 bands by")
+    open_tab(page, "Edit and listen")
+    page.until(lambda: page.page.locator("audio").count() == 2)
+    page.until(lambda: page.page.locator("audio").last.evaluate("sound => sound.duration > 0.4"))
+    assert not page.page.locator("img[src=x]").count()
+
+
+def test_the_score_and_the_accuracy_follow_edits_by_hand(visit, tmp_path):
+    signals = it.datasets.vowels()
+    study = it.BankStudy(signals, depth=4)
+    gains = it.split_gains(it.packet_energies(signals.frames, depth=4), signals.labels)
+
+    def describes(page, leaves):
+        page.says("edit caption", f"Your {len(leaves)} bands: {study.accuracy('cmi', leaves).per_frame:.1%}")
+        assert f"cmi: {gains[trees.splits_of(leaves)].sum():.3g}," in page.text("edit caption")
+
+    page = visit("view=bank&tab=edit&depth=4&bands=2")
+    page.says("edit caption", "2 bands by cmi")
+    page.click_at("own tree", 3000, 3)
+    page.shows("response", "share", it.band_response((1, 1))[1])
+    page.press("Split")
+    describes(page, [(1, 0), (2, 2), (2, 3)])
+    printed = printed_by(page.download("A script").decode(), tmp_path)
+    score, share = re.search(r"cmi: (\S+),.*?bands: (\S+%)", page.text("edit caption")).groups()
+    assert f"Score: {score}\n" in printed
+    assert f"Accuracy({share}" in printed
+
+    linked = visit(page.page.url.partition("?")[2])
+    describes(linked, [(1, 0), (2, 2), (2, 3)])
+    linked.press("Merge")
+    describes(linked, [(1, 0), (1, 1)])
+
+
+def test_wavelets_and_windows_are_compared_and_one_is_adopted(visit):
+    page = visit("view=bank&tab=compare&data=textures&depth=3&bands=4")
+    page.says("comparison caption", "The best is")
+    expected = it.BankStudy(it.datasets.textures(), "db8", 3, "hamming").accuracy("cmi", 4).per_frame
+    assert page.column("comparison", "value")[7] == pytest.approx(expected)
+    page.click_at("comparison plot", 1, 2)
+    page.until(lambda: (page.query().get("wavelet"), page.query().get("window")) == ("db8", "hamming"))
