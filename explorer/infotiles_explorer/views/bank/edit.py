@@ -38,7 +38,9 @@ class EditTab(Tab):
         self._buttons["Merge"].on_click(self._merge)
         self._buttons["Undo all"].on_click(lambda: view.restart(splits="", band=None))
         self._selected = plain_text("selected band", align="center")
-        self._example = Select(title="Listen to the class", width=170, name="example")
+        # The box stays white on a dark page, whose white text it would inherit.
+        ink = ["select.bk-input { color: #1a1a1a; background-color: #fff }"]
+        self._example = Select(title="Listen to the class", width=170, name="example", stylesheets=ink)
         self._example.on_change("value", lambda _name, _old, new: view.change("example", int(new)))
         for click in (Tap, DoubleTap):
             self._figure.tree.on_event(click, self._select)
