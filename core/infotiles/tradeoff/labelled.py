@@ -1,0 +1,47 @@
+"""Checks of users' points and their classes."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .._checks import real_array
+from .._errors import InputError
+
+MOST_CLASSES = 1000
+
+
+def checked_points(name: str, values: ArrayLike, columns: int | None = None) -> np.ndarray:
+    points = real_array(name, values)
+    points = points[:, np.newaxis] if points.ndim == 1 else points
+    if points.ndim != 2 or not points.size or columns not in (None, points.shape[1]):
+        wanted = f"{columns} columns" if columns else "a column for each feature"
+        raise InputError(f"{name} must have a row for each point and {wanted}, not the shape {points.shape}")
+    if not np.isfinite(points).all():
+        row = np.isfinite(points).all(axis=1).argmin()
+        raise InputError(f"{name} has a missing or infinite value in row {row}")
+    return points
+
+
+def checked_labels(name: str, values: ArrayLike, count: int) -> np.ndarray:
+    labels = np.asarray(values)
+    if labels.shape not in ((count,), (count, 1)):
+        raise InputError(f"there are {count} points, but {name} has the shape {labels.shape}")
+    missing = pd.isna(np.asarray(values, object))
+    if missing.any():
+        raise InputError(f"{name} has a missing label in row {missing.argmax()}")
+    return labels.ravel()
+
+
+def labelled_points(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The points, the number of each one's class, and the classes in order."""
+    points = checked_points("X", X)
+    codes, classes = pd.factorize(checked_labels("y", y, len(points)), sort=True)
+    if not 2 <= len(classes) <= MOST_CLASSES:
+        raise InputError(f"y must have 2 to {MOST_CLASSES:,} classes, not {len(classes):,}")
+    return points, codes, classes
+
+
+def spreads(points: np.ndarray) -> np.ndarray:
+    """Each column's range, or 1 where it is constant."""
+    ranges = np.ptp(points, axis=0)
+    return np.where(ranges > 0, ranges, 1.0)

@@ -1,0 +1,86 @@
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from bokeh.embed import file_html
+
+import driving
+import infotiles as it
+from infotiles.datasets import narrowing_stripes, plane_classes
+from infotiles_explorer.figures.projection import ProjectionFigure
+from infotiles_explorer.figures.sizes import SizeFigure
+
+
+def repeated(page):
+    names = {}
+    exec(page.download("A script that repeats this").decode(), names)
+    return names["result"]
+
+
+def test_the_best_size_follows_the_training_set_and_each_part_keeps_its_place(visit):
+    page = visit("view=tradeoff&draws=5&n=10&decay=1")
+    page.says("training caption", "from 10 points")
+    result = repeated(page)
+    page.shows("size curves", "error", result.errors[2].mean(axis=0))
+    page.drag(1)
+    page.shows("size marks", "best", result.best_sizes[-1:])
+    page.until(lambda: page.query()["n"] == "1000")
+    table = pd.read_csv(io.BytesIO(page.download("The curves (CSV)")))
+    assert np.allclose(table, result.table())
+
+    page.page.get_by_role("tab", name="Pruning a tree").click()
+    page.says("alpha caption", "gets 0.0% of its training points wrong")
+    path = repeated(page)
+    page.press("Step")
+    page.until(lambda: len(page.column("regions", "left")) == path.sizes[1])
+    page.shows("chosen tree", "test_error", path.test_errors[1:2])
+    assert path.alphas[1] < float(page.until(lambda: page.query().get("alpha"))) < path.alphas[2]
+    page.page.get_by_role("tab", name="How many features").click()
+    page.choose("Features", "Cells of a quantiser")
+    page.says("training caption", "With all 1,024 cells")
+    assert "from 1,000 points" in page.text("training caption")
+
+
+def test_the_line_turns_by_hand_and_snaps(visit):
+    page = visit("view=tradeoff&part=projection&angle=10")
+    page.says("angle caption", "At 10°")
+    maps = repeated(page)
+    page.press("Snap to Maximum")
+    page.shows("chosen angle", "bound", [maps.best_bound])
+    page.press("Snap to Fisher")
+    page.shows("chosen angle", "bound", [maps.fisher_bound])
+    page.page.mouse.move(*page.place_of("plane plot", 2, 0))
+    page.page.mouse.down()
+    page.page.mouse.move(*page.place_of("plane plot", -2.5, -2.5), steps=4)
+    page.page.mouse.up()
+    page.until(lambda: abs(float(page.query()["angle"]) - 45) <= 1)
+    page.choose("Covariances", "Equal")
+    page.says("angle caption", "is also the maximum")
+
+
+@pytest.mark.parametrize("name", ["training", "alpha", "angle"])
+def test_a_saved_figure_plays_with_no_server(browser, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    if name == "alpha":
+        manual = (Path(__file__).parents[2] / "docs" / "tradeoff.md").read_text("utf-8")
+        exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+        file, expected = tmp_path / "cart.html", "With 1 region,"
+    else:
+        if name == "training":
+            figure, expected = SizeFigure(), "from 99 points"
+            figure.show(it.quantiser_tradeoff(narrowing_stripes(), [20, 99], draws=3))
+        else:
+            figure, expected = ProjectionFigure(), "At 180°"
+            X, y = plane_classes("ring", 60)[0], list("abc") * 20
+            figure.show(it.linear_maps(X, y, dims=1), X, y)
+        file = tmp_path / "saved.html"
+        file.write_text(file_html(figure.layout, "inline"), "utf-8")
+    page = driving.Visit(browser, file.as_uri())
+    assert expected not in page.until(lambda: page.text(f"{name} caption"))
+    page.drag(1)
+    page.says(f"{name} caption", expected)
+    assert not page.faults
+    page.page.close()
