@@ -17,9 +17,17 @@ from .locations import ASSETS
 from .views.bank import BankView
 from .views.base import View
 from .views.cells import CellsView
+from .views.manifolds import ManifoldsView
+from .views.tradeoff import TradeoffView
 from .views.trajectories import TrajectoriesView
 
-VIEWS: dict[str, type[View]] = {"bank": BankView, "cells": CellsView, "trajectories": TrajectoriesView}
+VIEWS: dict[str, type[View]] = {
+    "bank": BankView,
+    "cells": CellsView,
+    "trajectories": TrajectoriesView,
+    "tradeoff": TradeoffView,
+    "manifolds": ManifoldsView,
+}
 THEME = {
     "light": {"palette": {"primary": {"main": BLUE}}},
     "dark": {"palette": {"primary": {"main": "#56b4e9"}}},

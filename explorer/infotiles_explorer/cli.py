@@ -10,13 +10,15 @@ import click
 import infotiles as it
 
 from .commands.bank import bank
+from .commands.embed import embed
 from .commands.kl import kl
 from .commands.mi import mi
-from .commands.signals import read, signal_options
+from .commands.signals import signal_options
+from .commands.study import study
 
 
 @click.group(
-    commands=[bank, mi, kl],
+    commands=[bank, embed, mi, kl, study],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -44,7 +46,9 @@ def command(
     if given and (context.invoked_subcommand or not data):
         raise it.InputError(f"--{given[0].replace('_', '-')} goes with --data, or after the command's name")
     if context.invoked_subcommand is None:
-        served = {data.resolve().name: read(data, reading)} if data else {}
+        from .recordings import read  # NumPy would slow down --help.
+
+        served = {data.resolve().name: read(data, **reading)} if data else {}
         from .server import serve  # Slow to import, so only once the input is known to be good.
 
         serve(served, address, port, allow_origin, open_browser=not no_browser)

@@ -73,3 +73,10 @@ def test_refusals():
     ]:
         with pytest.raises(it.InputError, match=cause):
             call()
+
+
+def test_blank_images_show_no_dimension():
+    with pytest.warns(it.DataWarning):
+        found = it.map_sets(it.Sets(tuple("abcdefghijkl"), (np.zeros((20, 20, 1)),) * 12, "images"))
+    assert found.dimension is None
+    assert "no set can be told from another" in found.notes[-1]

@@ -20,6 +20,7 @@ from .sets import Pool, pooled
 TABLE_PARTITIONS = 30
 # With fewer sets there are too few neighbours to follow, or to count.
 FEWEST_FOR_NEIGHBOURS = 10
+ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,6 +139,8 @@ def unfolding_map(
     try:
         if len(sets) < FEWEST_FOR_NEIGHBOURS:
             raise InputError(f"a dimension takes at least {FEWEST_FOR_NEIGHBOURS} sets to estimate")
+        if distances.max() < ROUNDING:
+            raise InputError("no set can be told from another, so the map shows nothing")
         dimension = intrinsic_dimension(paths)
     except InputError as error:
         notes.append(str(error))

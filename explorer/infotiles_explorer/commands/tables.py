@@ -25,6 +25,8 @@ OPTIONS = [
     click.option("--discrete", multiple=True, metavar="COLUMNS", help="Treat these columns as labels."),
     click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Seed of all chance."),
     json_option,
+]
+READING_OPTIONS = [
     click.option("--sheet", help="A workbook's sheet, by name or number."),
     click.option("--encoding", metavar="NAME", help="Such as cp1252."),
     click.option("--separator", help="One character, 'tab' or 'space'."),
@@ -36,10 +38,16 @@ OPTIONS = [
 ]
 
 
-def table_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        command = option(command)
-    return command
+def with_options(options: Sequence[Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def decorated(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorated
+
+
+table_options = with_options([*OPTIONS, *READING_OPTIONS])
 
 
 def read(file: Path, options: dict[str, Any]) -> "pd.DataFrame":
