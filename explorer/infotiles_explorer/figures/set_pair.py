@@ -31,13 +31,17 @@ class PairPicture:
 def pair_picture(found: it.SetMap, first: int, second: int) -> PairPicture:
     pair, sets = found.pair(first, second), found.sets
     is_image = sets.kind == "images"
+    # Of three axes, two are drawn: an image's columns and rows, or those that best part the two tables.
+    contrast = np.zeros(3) if is_image else _contrast(*pair.points[0])
     rows = []
     for step, mean in zip(pair.steps, pair.running_mean, strict=True):
         cells = step.histograms.shape[1]
         bars = np.add.reduceat(step.histograms, np.arange(0, cells, -(-cells // MOST_BARS)), axis=1)
+        shown = np.sort(np.argsort(-contrast[step.axes], kind="stable")[:2])
+        axes, cuts = step.axes[shown], step.cuts[shown]
         # A single axis is drawn against the last layer, which spreads each set over a lane.
-        up, y_cuts = (step.axes[1], step.cuts[1]) if len(step.axes) > 1 else (-1, np.empty(0))
-        place = (step.channel, int(step.axes[0]), int(up), step.cuts[0].tolist(), y_cuts.tolist())
+        up, y_cuts = (axes[1], cuts[1]) if len(axes) > 1 else (-1, np.empty(0))
+        place = (step.channel, int(axes[0]), int(up), cuts[0].tolist(), y_cuts.tolist())
         rows.append((*place, *bars.round(5).tolist(), cells, step.distance, mean))
     steps = dict(zip(STEP_KEYS, map(list, zip(*rows, strict=True)), strict=True))
     if is_image:
@@ -54,6 +58,13 @@ def pair_picture(found: it.SetMap, first: int, second: int) -> PairPicture:
             some = random.permutation(points)[:MOST_POINTS]
             layers[key] = [*some.T.copy(), lane + random.random(len(some))]
     return PairPicture((sets.names[first], sets.names[second]), steps, layers, is_image)
+
+
+def _contrast(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each axis, how far apart the sets' quartiles lie, as a share of their whole span."""
+    quartiles = np.array([np.quantile(points, [0.25, 0.75], axis=0) for points in (first, second)])
+    span = np.ptp(quartiles, axis=(0, 1))
+    return np.abs(quartiles[0] - quartiles[1]).sum(axis=0) / np.where(span > 0, span, 1)
 
 
 def _plane(points: np.ndarray) -> np.ndarray:
@@ -103,6 +114,8 @@ class PairFigure:
         histograms.yaxis.formatter = CustomJSTickFormatter(
             code="return `${+Math.abs(100 * tick).toFixed(2)}%`"
         )
+
+        histograms.xaxis.ticker.min_interval = 1
 
         self._settling = plot(
             "settling",

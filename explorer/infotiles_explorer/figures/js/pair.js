@@ -49,7 +49,8 @@ export default ({steps, layers, slider, reading, axes, ranges, colours, points, 
 
   bars.data = {x: [...step.first.keys()], first: step.first, second: step.second.map((share) => -share)}
   const merged = step.cells > step.first.length ? `, in ${step.first.length} bars` : ""
-  axes[2].setv({axis_label: `${step.cells.toLocaleString("en")} occupied cells${merged}`}, {sync: false})
+  const cells = step.cells === 1 ? "One occupied cell" : `${step.cells.toLocaleString("en")} occupied cells`
+  axes[2].setv({axis_label: cells + merged}, {sync: false})
   const [distance, mean] = [steps.data.distance, steps.data.mean].map((column) => column.slice(0, at + 1))
   means.data = {x: Array.from(distance, (_, index) => index + 1), distance, mean}
   write(reading, `Under this partition they are ${step.distance.toFixed(3)} apart. `
