@@ -18,7 +18,6 @@ def write_speech(folder, minutes):
     """Each copy gets faint noise of its own, so that no frames are equal."""
     speaker, rng, seconds = DATA / "speech-phones" / "slt", np.random.default_rng(0), 0
     sounds, labels = (sorted(speaker.rglob(f"*.{suffix}")) for suffix in ("flac", "lab"))
-    sounds = sounds or sorted(speaker.rglob("*.wav"))
     for number in range(10**6):
         samples, rate = soundfile.read(sounds[number % len(sounds)])
         soundfile.write(folder / f"{number}.wav", samples + rng.normal(0, 1e-4, len(samples)), rate)

@@ -14,8 +14,8 @@ from measure import DATA, peak_memory, print_table
 
 
 def sliced_wasserstein(sets):
-    """In one dimension every slice is the same, so one is enough."""
-    slices = 1 if sets[0].shape[1] == 1 else 50
+    """Ten slices, a fifth of POT's default. In one dimension they are all the same."""
+    slices = 1 if sets[0].shape[1] == 1 else 10
     pairs = itertools.combinations(sets, 2)
     return squareform([ot.sliced_wasserstein_distance(*pair, n_projections=slices, seed=0) for pair in pairs])
 

@@ -27,6 +27,8 @@ from .commands.study import study
 )
 @click.option("--address", default="127.0.0.1", show_default=True, help="Address to listen on.")
 @click.option("--allow-origin", multiple=True, metavar="HOST[:PORT]", help="Another name that visitors use.")
+@click.option("--procs", type=click.IntRange(1, 64), default=1, help="Server processes, for a class.")
+@click.option("--password", envvar="INFOTILES_PASSWORD", show_envvar=True, help="Ask visitors for this.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--data", type=click.Path(path_type=Path), help="Labelled recordings for the bank view.")
 @signal_options
@@ -37,6 +39,8 @@ def command(
     port: int | None,
     address: str,
     allow_origin: tuple[str, ...],
+    procs: int,
+    password: str | None,
     no_browser: bool,
     data: Path | None,
     **reading: Any,
@@ -51,7 +55,7 @@ def command(
         served = {data.resolve().name: read(data, **reading)} if data else {}
         from .server import serve  # Slow to import, so only once the input is known to be good.
 
-        serve(served, address, port, allow_origin, open_browser=not no_browser)
+        serve(served, address, port, allow_origin, procs, password, open_browser=not no_browser)
 
 
 def main(arguments: list[str] | None = None) -> None:

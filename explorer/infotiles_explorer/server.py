@@ -3,11 +3,19 @@
 import contextlib
 import errno
 import gc
+import os
+import secrets
 import socket
+import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import panel as pn
+import psutil
+from tornado.ioloop import PeriodicCallback
 from tornado.netutil import bind_sockets
+from tornado.process import task_id
 
 import infotiles as it
 
@@ -15,6 +23,8 @@ from .app import create_page
 
 USUAL_PORT = 5006
 EVERY_ADDRESS = ("0.0.0.0", "::")
+MAX_PAGES = 200
+FULL = f"This server already has {MAX_PAGES} pages open. Please try again in a minute."
 
 
 def serve(
@@ -22,29 +32,62 @@ def serve(
     address: str,
     port: int | None,
     origins: Sequence[str],
+    procs: int,
+    password: str | None,
     open_browser: bool,
 ) -> None:
     """Serve until interrupted. `served` holds the operator's own signals, by name."""
+    if procs > 1 and sys.platform == "win32":
+        raise it.InputError("--procs needs Linux or macOS")
     port = _free_port(address, port)
     host = "localhost" if address in EVERY_ADDRESS else address
-    names = {host, "localhost", "127.0.0.1", *([socket.gethostname()] if address in EVERY_ADDRESS else [])}
-    server = pn.serve(
-        lambda: create_page(served),
-        port=port,
-        address=address,
-        websocket_origin=[*(f"{name}:{port}" for name in names if ":" not in name), *origins],
-        show=False,
-        start=False,
-        verbose=False,
-    )
+    names = {host, "localhost", "127.0.0.1", *(_own_names() if address in EVERY_ADDRESS else [])}
+
+    server: Any
+
+    def page() -> Any:
+        return create_page(served) if len(server.get_sessions()) < MAX_PAGES else pn.pane.Str(FULL)
+
     # Panel collects garbage whenever a visitor leaves, and need not walk the libraries each time.
     gc.freeze()
-    server.start()
-    print(f"The explorer is at http://{host}:{port}/  (Ctrl+C stops it)", flush=True)
-    if open_browser:
-        server.io_loop.add_callback(server.show, "/")
+    # The event loop takes Python's lock many times for one message, and would wait 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
+    launcher = os.getpid()
     with contextlib.suppress(KeyboardInterrupt):
+        server = pn.serve(
+            page,
+            port=port,
+            address=address,
+            websocket_origin=[*(f"{name}:{port}" for name in names if ":" not in name), *origins],
+            num_procs=procs,
+            basic_auth=password,
+            cookie_secret=secrets.token_hex(32) if password else None,
+            check_unused_sessions_milliseconds=5000,
+            show=False,
+            start=False,
+            verbose=False,
+        )
+        server.start()
+        if not task_id():
+            print(f"The explorer is at http://{host}:{port}/  (Ctrl+C stops it)", flush=True)
+            if open_browser:
+                server.io_loop.add_callback(server.show, "/")
+        if procs > 1:
+            PeriodicCallback(partial(_end_without, launcher), 1000).start()
         server.io_loop.start()
+
+
+def _end_without(launcher: int) -> None:
+    """Tornado's processes would outlive a launcher that is killed."""
+    if os.getppid() != launcher:
+        os._exit(0)
+
+
+def _own_names() -> list[str]:
+    """What visitors on the network may type for this machine."""
+    cards = psutil.net_if_addrs().values()
+    addresses = [each.address for card in cards for each in card if each.family == socket.AF_INET]
+    return [socket.gethostname().lower(), *addresses]
 
 
 def _free_port(address: str, wanted: int | None) -> int:

@@ -9,6 +9,7 @@ import panel_material_ui as pmui
 
 # Bokeh closes a connection whose message passes 20 MB, and a chunk grows when it is encoded.
 CHUNK_BYTES = 2**21
+BYTES_PER_CHUNK_BESIDES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +49,27 @@ class Upload:
         )
         self.widget.param.watch(self._receive, "value", onlychanged=False)
         # The widget raises when the browser refuses a file, and a subclass is missing from its bundle.
-        handle = self.widget._handle_msg
-        self.widget._handle_msg = lambda message: (
-            on_problem(self._too_large) if message["status"] == "error" else handle(message)
-        )
+        self._handle, self.widget._handle_msg = self.widget._handle_msg, self._on_message
+        self._received = 0
 
     @property
     def file(self) -> File | None:
         return self.files[0] if self.files else None
+
+    def _on_message(self, message: dict[str, Any]) -> None:
+        """The browser checks the size too, but the server cannot rely on that."""
+        status = message["status"]
+        if status == "upload_event":
+            self._received += len(message["data"]) + BYTES_PER_CHUNK_BESIDES
+        too_large = self._received > self._most_bytes * 1.1
+        if too_large or status == "error":
+            self.widget._buffer.clear()
+            self.widget._file_buffer.clear()
+            self._on_problem(self._too_large)
+        if status in ("finished", "error"):
+            self._received = 0
+        if status != "error" and not (too_large and status == "upload_event"):
+            self._handle(message)
 
     def _receive(self, event: Any) -> None:
         names, contents = self.widget.filename, event.new

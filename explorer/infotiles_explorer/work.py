@@ -12,7 +12,9 @@ import panel as pn
 import infotiles as it
 from infotiles._errors import collected_warnings
 
-_POOL = ThreadPoolExecutor(4, "infotiles")
+# A job's first step answers a control. The later steps of long jobs queue apart, and cannot hold it up.
+_FIRST_STEPS = ThreadPoolExecutor(3, "infotiles")
+_LATER_STEPS = ThreadPoolExecutor(2, "infotiles-long")
 _FINISHED = object()
 # Quicker work shows no progress, which would only flicker.
 PATIENCE_SECONDS = 0.3
@@ -43,15 +45,10 @@ class Worker:
     async def _run(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
         announcement = asyncio.create_task(self._announce())
         try:
-            # A thread cannot be interrupted, so a step that has begun keeps its turn until it ends.
-            while True:
-                await self._turn.acquire()
-                step = asyncio.get_running_loop().run_in_executor(_POOL, _advance, job)
-                step.add_done_callback(lambda _: self._turn.release())
-                result = await asyncio.shield(step)
-                if result is _FINISHED:
-                    break
+            pool = _FIRST_STEPS
+            while (result := await self._step(job, pool)) is not _FINISHED:
                 await self._on_page(partial(draw, result))
+                pool = _LATER_STEPS
         except it.InputError as error:
             await self._on_page(partial(self._on_error, str(error)))
         except Exception as error:
@@ -60,6 +57,13 @@ class Worker:
         finally:
             announcement.cancel()
         await self._on_page(partial(self._on_busy, False))
+
+    async def _step(self, job: Iterator[Any], pool: ThreadPoolExecutor) -> Any:
+        """A step that still waits can be cancelled. One that has begun keeps its turn until it ends."""
+        await self._turn.acquire()
+        loop, step = asyncio.get_running_loop(), pool.submit(_advance, job)
+        step.add_done_callback(lambda _: loop.call_soon_threadsafe(self._turn.release))
+        return await asyncio.wrap_future(step)
 
     async def _announce(self) -> None:
         await asyncio.sleep(PATIENCE_SECONDS)

@@ -10,12 +10,13 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree, sh
 from scipy.special import digamma
 
 from .._checks import one_of, real_array, whole_number
-from .._errors import InputError, warn
+from .._errors import InputError, collected_warnings, warn
 from .sets import MAX_SETS
 
 METHODS = ("isomap", "mds", "laplacian")
 # Steps of up to this many tolls join any two points, so that noise is a small part of each step.
 REACH_IN_TOLLS = 12
+FEWEST_NEIGHBOURS = 4
 
 
 def geodesic_distances(distances: ArrayLike, neighbours: int | str = "auto") -> np.ndarray:
@@ -54,7 +55,7 @@ def embed(
 
 
 def intrinsic_dimension(distances: ArrayLike, neighbours: int | str = "auto") -> float:
-    """Levina and Bickel's estimate, from how fast the distance grows up to the `neighbours`-th neighbour.
+    """Levina and Bickel's estimate, from how fast the paths' lengths grow up to the `neighbours`-th neighbour.
 
     The nearest third of those are passed over, since sampling noise decides their distances.
     """
@@ -63,8 +64,10 @@ def intrinsic_dimension(distances: ArrayLike, neighbours: int | str = "auto") ->
     far = max(3, min(round(2 * math.sqrt(n)), 60, n // 3)) if neighbours == "auto" else neighbours
     far = whole_number("neighbours", far, 2, n - 1)
     near = max(1, far // 3)
+    with collected_warnings():  # Neighbours are counted within a piece, so pieces do no harm.
+        paths = geodesic_distances(direct)
     # Noise that breaks the triangle inequality also draws the nearest neighbours too near.
-    radii = np.hypot(np.sort(direct)[:, [near, far]], _toll(direct, _usual_neighbours(n)))
+    radii = np.hypot(np.sort(paths)[:, [near, far]], _toll(direct, _usual_neighbours(n)))
     apart = radii[radii[:, 0] > 0]
     growth = np.log(apart[:, 1] / apart[:, 0]).mean() if len(apart) else 0
     if growth < 1e-9:
@@ -87,7 +90,7 @@ def _checked(distances: ArrayLike, least: int) -> np.ndarray:
 
 
 def _usual_neighbours(n: int) -> int:
-    return min(max(4, round(0.8 * math.sqrt(n))), 12, n - 1)
+    return min(max(FEWEST_NEIGHBOURS, round(0.8 * math.sqrt(n))), 12, n - 1)
 
 
 def _toll(direct: np.ndarray, k: int) -> float:
@@ -108,7 +111,12 @@ def _neighbour_graph(direct: np.ndarray, neighbours: int | str) -> tuple[np.ndar
     )
     # Where sets are dense, the k-th neighbour lies within the noise, and no detour to it can save much.
     toll = max(_toll(direct, k), _toll(direct, min(4 * k, n - 1)))
-    reach = np.maximum(np.partition(direct, k)[:, [k]], REACH_IN_TOLLS * toll if neighbours == "auto" else 0)
+    nearest = np.sort(direct)
+    reach = nearest[:, [k]]
+    if neighbours == "auto":
+        # A set at an edge finds its k-th neighbour far away, perhaps across a fold of the family.
+        reach = np.clip(np.quantile(reach, 0.75), nearest[:, [min(k, FEWEST_NEIGHBOURS)]], reach)
+        reach = np.maximum(reach, REACH_IN_TOLLS * toll)
     # Many sets can tie at the greatest distance, π, which says only that they share no cell.
     joined = (direct <= reach) & (direct < direct.max() * (1 - 1e-9))
     joined |= joined.T

@@ -32,7 +32,7 @@ class SetMap:
     paths: np.ndarray
     """The geodesic distances."""
     dimension: float | None
-    """Of the paths, since direct distances saturate and overstate it. If it is None, a note says why."""
+    """If it is None, a note says why."""
     method: str
     coordinates: np.ndarray
     _channels: list[Grids]
@@ -141,7 +141,7 @@ def unfolding_map(
             raise InputError(f"a dimension takes at least {FEWEST_FOR_NEIGHBOURS} sets to estimate")
         if distances.max() < ROUNDING:
             raise InputError("no set can be told from another, so the map shows nothing")
-        dimension = intrinsic_dimension(paths)
+        dimension = intrinsic_dimension(distances)
     except InputError as error:
         notes.append(str(error))
     warn(*dict.fromkeys(notes))

@@ -1,7 +1,6 @@
 """infotiles bank"""
 
 import ctypes
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -13,25 +12,16 @@ import infotiles as it
 from infotiles._errors import collected_warnings
 from infotiles._writing import replacing
 
+from .options import FILE, count_or, output_file
 from .reporting import json_option, progress, report
 from .signals import signal_options
 
-FILE = click.Path(path_type=Path, dir_okay=False)
 MOST_CLASSES_LISTED = 50
-
-
-def _count_or(word: str) -> Any:
-    def parsed(_context: click.Context, _option: click.Parameter, text: str) -> int | str:
-        if text.lower() != word and not (text.isdecimal() and len(text) < 9):
-            raise click.BadParameter(f"{text!r} is neither a whole number nor {word!r}")
-        return int(text) if text.isdecimal() else word
-
-    return {"default": word, "callback": parsed, "metavar": f"N|{word}"}
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option("--bands", **_count_or("cv"), help="How many; cv lets the folds choose.")
+@click.option("--bands", **count_or("cv"), help="How many; cv lets the folds choose.")
 @click.option(
     "--criterion",
     default="cmi",
@@ -40,7 +30,7 @@ def _count_or(word: str) -> Any:
     help="cmi, joint, cmi-product, energy, kl, fisher, octave or uniform.",
 )
 @click.option("--wavelet", default="db4", type=str.lower, metavar="NAME", help="Such as haar, db20 or sym8.")
-@click.option("--depth", **_count_or("auto"), help="Levels of the tree.")
+@click.option("--depth", **count_or("auto"), help="Levels of the tree.")
 @click.option("--window", default="none", type=str.lower, metavar="NAME", help="Such as hamming or hann.")
 @click.option("--classifier", type=click.Choice(["gaussian", "mixture"], False), default="gaussian")
 @click.option("--folds", type=click.IntRange(2, 100), default=5, help="Of the cross-validation.")
@@ -74,8 +64,8 @@ def bank(
     from ..bank_reports import accuracy_in_words, features_csv, signal_facts, signals_in_words
     from ..recordings import read
 
-    out = _target(path, out, None if shuffle else "bank.json")
-    features = _target(path, features, None if shuffle else "features.csv")
+    out = output_file(path, out, None if shuffle else "bank.json")
+    features = output_file(path, features, None if shuffle else "features.csv")
     if out and features and out.resolve() == features.resolve():
         raise it.InputError("--out and --features name the same file")
     with collected_warnings() as notes:
@@ -128,23 +118,6 @@ def bank(
         *(f"Wrote the {what} to {file}" for what, file in written.items()),
     ]
     report(facts, lines, [*accuracy.notes, *notes], as_json)
-
-
-def _target(path: Path, named: Path | None, ending: str | None) -> Path | None:
-    """Where to write, checked before the work begins."""
-    source = path.expanduser().resolve()
-    if named is None:
-        if ending is None:
-            return None
-        # Inside the folder of recordings, the table would be read as one of them the next time.
-        folder = source.parent if Path.cwd().is_relative_to(source) else Path()
-        named = folder / f"{source.name if source.is_dir() else source.stem}-{ending}"
-    target = named.expanduser().resolve()
-    if target.exists() and source.exists() and (target.is_relative_to(source) or target.samefile(source)):
-        raise it.InputError(f"{named} is part of the input, and would be overwritten; name another file")
-    if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
-        raise it.InputError(f"cannot write {named}: its folder is missing or read-only")
-    return named
 
 
 def _return_freed_memory() -> None:

@@ -9,7 +9,7 @@ import infotiles as it
 from infotiles._errors import collected_warnings
 from infotiles._writing import replacing
 
-from .bank import FILE, _count_or, _target
+from .options import FILE, count_or, output_file
 from .reporting import json_option, progress, report
 from .tables import READING_OPTIONS, with_options
 
@@ -27,8 +27,8 @@ def _choice(*words: str) -> dict[str, Any]:
 @click.option("--features", **_choice("intensity", "gabor"), help="Of images.")
 @click.option("--method", **_choice("auto", "isomap", "mds", "laplacian"), help="auto: isomap from 10 sets.")
 @click.option("--dims", type=int, default=2, help="Coordinates for each set.")
-@click.option("--cuts", **_count_or("auto"), help="On each axis.")
-@click.option("--partitions", **_count_or("auto"), help="How many to average over.")
+@click.option("--cuts", **count_or("auto"), help="On each axis.")
+@click.option("--partitions", **count_or("auto"), help="How many to average over.")
 @click.option("--binning", **_choice("auto", "quantile", "uniform"), help="Where the cuts fall.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Of the cuts.")
 @click.option("--out", type=FILE, help="Write the coordinates to this CSV file.")
@@ -55,7 +55,7 @@ def embed(
     """
     from ..map_reports import coordinates_csv  # pandas would slow down --help.
 
-    out = _target(path, out, None)
+    out = output_file(path, out, None)
     with collected_warnings(), progress() as announce:
         announce("Reading")
         sets = it.read_sets(path, by, columns=columns, **reading)

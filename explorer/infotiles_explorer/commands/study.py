@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 import infotiles as it
 
+from .options import FILE
 from .reporting import json_option, report
 
-FILE = click.Path(path_type=Path, dir_okay=False)
 SECONDS_TO_CONNECT = 10
 
 

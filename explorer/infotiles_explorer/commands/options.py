@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+import infotiles as it
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+def count_or(word: str) -> Any:
+    def parsed(_context: click.Context, _option: click.Parameter, text: str) -> int | str:
+        if text.lower() != word and not (text.isdecimal() and len(text) < 9):
+            raise click.BadParameter(f"{text!r} is neither a whole number nor {word!r}")
+        return int(text) if text.isdecimal() else word
+
+    return {"default": word, "callback": parsed, "metavar": f"N|{word}"}
+
+
+def output_file(path: Path, named: Path | None, ending: str | None) -> Path | None:
+    """Where to write, checked before the work begins."""
+    source = path.expanduser().resolve()
+    if named is None:
+        if ending is None:
+            return None
+        # Inside the folder of recordings, the table would be read as one of them the next time.
+        folder = source.parent if Path.cwd().is_relative_to(source) else Path()
+        named = folder / f"{source.name if source.is_dir() else source.stem}-{ending}"
+    target = named.expanduser().resolve()
+    if target.exists() and source.exists() and (target.is_relative_to(source) or target.samefile(source)):
+        raise it.InputError(f"{named} is part of the input, and would be overwritten; name another file")
+    if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
+        raise it.InputError(f"cannot write {named}: its folder is missing or read-only")
+    return named
