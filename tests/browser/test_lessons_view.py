@@ -1,0 +1,87 @@
+from urllib.parse import parse_qsl
+
+import pytest
+
+import driving
+from infotiles_explorer.lessons import as_html, lesson_files, read_lesson
+from infotiles_explorer.views.lessons import TAUGHT
+
+LESSONS = {name: read_lesson(file, TAUGHT) for name, file in lesson_files()[0].items()}
+# For each view, tab or part, a column that is empty until its figure is drawn.
+DRAWN = {
+    "tree": ("bands", "low"),
+    "accuracy": ("chosen bank", "size"),
+    "edit": ("response", "share"),
+    "cells": ("right boxes", "born"),
+    "trajectories": ("curves", "label"),
+    "size": ("size curves", "error"),
+    "cart": ("regions", "left"),
+    "manifolds": ("sets", "x"),
+}
+
+
+def full_view(page):
+    address = page.page.get_by_role("link", name="Open in the full view").get_attribute("href")
+    return dict(parse_qsl(address[1:]))
+
+
+def check_step(page, number, step):
+    settings = TAUGHT[step.view][1]()
+    settings.read_query(step.query)
+    page.says("step", f"Step {number} of")
+    page.until(lambda: page.query().get("step", "1") == str(number))
+    page.until(lambda: page.column(*DRAWN[getattr(settings, "tab", getattr(settings, "part", step.view))]))
+    page.page.wait_for_timeout(400)  # Work that takes longer than this shows its Stop button.
+    page.page.get_by_role("button", name="Stop").wait_for(state="hidden")
+    assert not page.text("message")
+    assert full_view(page) == {"view": step.view, **settings.as_query()}
+    for name in step.controls:
+        assert page.page.get_by_text(settings.param[name].label).filter(visible=True).count()
+    assert not page.page.get_by_role("tab").count()
+
+    html = as_html(f"{step.text}\n\n{step.question}\n\n{step.answer}")
+    formulas = html.count(r"\(") + html.count("$$") // 2
+    page.until(lambda: page.page.locator("[data-mml-node=math]").count() == formulas)
+    assert not page.page.locator("[data-mml-node=merror]").count()
+    answer = page.page.locator("details p").first
+    assert not answer.is_visible()
+    page.page.get_by_text("Show the answer").click()
+    assert answer.is_visible()
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_step_is_drawn(visit, name):
+    page = visit(f"view=lessons&lesson={name}")
+    page.page.evaluate("window.neverReloaded = true")
+    for number, step in enumerate(LESSONS[name].steps, 1):
+        if number > 1:
+            page.press("Next")
+        check_step(page, number, step)
+    assert page.page.evaluate("window.neverReloaded")
+
+
+def test_a_teachers_lesson_is_taken_beside_a_faulty_one(visit, tmp_path):
+    steps = "## A\nFigure: view=cells&n=200\nControls: right\n## B\nFigure: view=cells&n=300\n"
+    (tmp_path / "mine.md").write_text(f"# Mine <b>\n{steps}")
+    (tmp_path / "broken.md").write_text("# Broken\n## A\nFigure: view=cells&n=many")
+    with driving.explorer(environment={"INFOTILES_LESSONS": str(tmp_path)}) as server:
+        page = visit("view=lessons&lesson=broken&theme=dark", at=server)
+        page.says("message", "broken.md, step 1: n must be a whole number")
+        assert page.page.locator(".lessons li").count() == len(LESSONS) + 1
+        page.page.get_by_role("link", name="Mine <b>").click()
+        page.page.wait_for_url("**lesson=mine**")
+        page.says("caption", "200 points")
+        page.choose("Right panel", "Product grid")
+        page.says("right heading", "Product grid")
+        page.press("Next")
+        page.says("caption", "300 points")
+        page.says("right heading", "TSVQ")
+        page.press("Previous")
+        page.says("caption", "200 points")
+        page.choose("Right panel", "Pruned tree")
+        page.until(lambda: full_view(page).get("right") == "pruned")
+        page.page.get_by_role("link", name="Open in the full view").click()
+        page.page.wait_for_url("**view=cells**")
+        page.says("right heading", "Pruned tree")
+        assert page.query() == {"view": "cells", "n": "200", "right": "pruned", "theme": "dark"}
+        page.page.close()
