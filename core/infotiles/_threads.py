@@ -1,14 +1,16 @@
 """Parallel work. Kernels are serial and release the GIL: numba's own parallel layer aborts the process
 when several threads enter it, as a server's do."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import TypeVar
 
 import numba
+from threadpoolctl import ThreadpoolController
 
 from ._checks import whole_number
 
@@ -34,6 +36,33 @@ def thread_map(
         return [function(item) for item in items]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(partial(_as_task, function), items))
+
+
+class _SerialAlgebra:
+    """While any thread is inside, BLAS uses one thread. Its own threads spin against ours on small
+    matrices, and may sum in another order."""
+
+    def __init__(self) -> None:
+        self._lock, self._inside = threading.Lock(), 0
+
+    @cached_property
+    def _libraries(self) -> ThreadpoolController:
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._inside += 1
+            if self._inside == 1:
+                self._limit = self._libraries.limit(limits=1, user_api="blas")
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if self._inside == 0:
+                self._limit.restore_original_limits()
+
+
+serial_algebra = _SerialAlgebra()
 
 
 def completed(
@@ -62,6 +91,7 @@ def slices(length: int, size: int) -> list[slice]:
 def _as_task(function: Callable[[Item], Result], item: Item) -> Result:
     token = _is_task.set(True)
     try:
-        return function(item)
+        with serial_algebra:
+            return function(item)
     finally:
         _is_task.reset(token)

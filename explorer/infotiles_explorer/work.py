@@ -11,6 +11,7 @@ import panel as pn
 
 import infotiles as it
 from infotiles._errors import collected_warnings
+from infotiles._threads import serial_algebra
 
 # A job's first step answers a control. The later steps of long jobs queue apart, and cannot hold it up.
 _FIRST_STEPS = ThreadPoolExecutor(3, "infotiles")
@@ -90,5 +91,5 @@ class Worker:
 
 def _advance(job: Iterator[Any]) -> Any:
     # Results carry their warnings as notes, which the page shows; the operator's terminal need not.
-    with collected_warnings():
+    with collected_warnings(), serial_algebra:
         return next(job, _FINISHED)

@@ -55,7 +55,7 @@ def embed(
 
 
 def intrinsic_dimension(distances: ArrayLike, neighbours: int | str = "auto") -> float:
-    """Levina and Bickel's estimate, from how fast the paths' lengths grow up to the `neighbours`-th neighbour.
+    """Levina and Bickel's estimate, from how fast paths lengthen up to the `neighbours`-th neighbour.
 
     The nearest third of those are passed over, since sampling noise decides their distances.
     """

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import digamma
 
+from .._threads import serial_algebra
+
 MOST_PARTS = 32
 ROWS_PER_PART = 50
 # Beyond this many rows, neighbours are quiet enough that mixtures would not repay their time.
@@ -40,7 +42,8 @@ def information(x: np.ndarray, y: np.ndarray, given: np.ndarray) -> Fit | None:
     variance = (chance - pairs * np.expm1(-2 * max(value, 0) / pairs)) / n
     if len(x) + len(y) + len(given) > 2 or not 4 * ROWS_PER_PART <= n <= MOST_ROWS:
         return Fit(value, variance, chance / 2, from_below=not len(given))
-    sizes, values, variances = _mixture_ladder(x[0], y[0])
+    with serial_algebra:
+        sizes, values, variances = _mixture_ladder(x[0], y[0])
     best = int(values.argmax())
     unfinished = 2 * (values[-1] - values[-2]) if best == len(sizes) - 1 else 0.0
     chance = _chance_gain(sizes[best], n)

@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from .._errors import InputError, collected_warnings
 from .._threads import completed, slices, thread_count
@@ -79,8 +78,6 @@ def run_study(
         progress(len(parts) - len(waiting), len(parts))
         ahead = PARTS_AHEAD if executor else 2 * threads
         if executor is None:
-            # As on Dask's workers. Threads within BLAS would compete with ours, and may sum in another order.
-            stack.enter_context(threadpool_limits(1))
             executor = ThreadPoolExecutor(threads)
             stack.callback(executor.shutdown, cancel_futures=True)
         for done, (number, values) in enumerate(completed(Part.computed, waiting, executor, ahead), 1):

@@ -1,0 +1,13 @@
+"""Every figure in the manual, and the README's animation. It takes about 40 minutes on two idle cores."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+NAMES = "packets accuracy independence speed banks long_speech maps study slider classroom ../docs/animation"
+
+if __name__ == "__main__":
+    for name in NAMES.split():
+        print(f"\n# {name}\n", flush=True)
+        subprocess.run([sys.executable, FOLDER / f"{name}.py"], check=True)
