@@ -60,8 +60,8 @@ def explorer(*arguments, **options):
 class Visit:
     """One visitor's page. `faults` gathers console errors and requests to other hosts."""
 
-    def __init__(self, browser, url):
-        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768})
+    def __init__(self, browser, url, offline=False):
+        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768}, offline=offline)
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.faults = faults = []
         own = ("", urlsplit(url).netloc)

@@ -36,7 +36,8 @@ def control(settings: Settings, name: str, on_input: Callable[[str, Any], None])
     elif isinstance(parameter, param.Boolean):
         widget = pmui.Switch(**common | {"margin": (0, 14)})
     elif isinstance(parameter, Typed):
-        widget = pmui.IntInput(size="small", **common)
+        # Its two small buttons have no names, and the arrow keys do their work.
+        widget = pmui.IntInput(size="small", sx={"& button": {"display": "none"}}, **common)
     elif isinstance(parameter, Count):
         low, high = parameter.bounds
         steps = sorted({value, *(step for step in ROUND_NUMBERS if low <= step <= high)})

@@ -1,9 +1,10 @@
 """A menu of files, each made when it is asked for and handed to the browser without touching the disk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import panel as pn
@@ -14,6 +15,15 @@ from .figures.style import script
 from .settings import Settings
 from .work import Worker
 
+IMPORTS = (
+    {"replace(": "from dataclasses import replace", "Path(": "from pathlib import Path"},
+    {"np.": "import numpy as np", "pd.": "import pandas as pd"},
+    {
+        "it.": "import infotiles as it",
+        "unfolding_trajectories(": "from infotiles.studies.trajectories import unfolding_trajectories",
+    },
+)
+
 
 @dataclass(frozen=True)
 class Download:
@@ -21,6 +31,19 @@ class Download:
     file_name: str
     make: Callable[[SimpleNamespace], str | bytes]
     """From the settings to the content. It runs in a thread, but never while the view computes."""
+
+
+def keywords(values: Mapping[str, Any]) -> str:
+    """Arguments as they are written in a call."""
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
+
+
+def python_script(lines: Sequence[str]) -> str:
+    """`lines` make a `table`. They get the imports that they use, and the table is printed."""
+    body = "\n".join(lines)
+    groups = ("\n".join(line for sign, line in group.items() if sign in body) for group in IMPORTS)
+    head = ['"""Repeats a result of the infotiles explorer."""', *filter(None, groups)]
+    return "\n\n".join([*head, f"{body}\nprint(table.to_string(index=False))\n"])
 
 
 class DownloadMenu:

@@ -61,8 +61,9 @@ def test_from_an_upload_to_a_bank_its_features_and_a_script(visit, recordings):
     np.testing.assert_allclose(features.iloc[:, 3:], bank.transform(signals.frames))
     printed = printed_by(page.download("A script").decode(), recordings)
     assert repr(accuracy) in printed
-    drawn = [f"{share:.1%}" for share in page.column("curve points", "held_out")]
-    assert sorted(re.findall(r"\d: (\S+%)", printed)) == sorted(drawn)
+    curves = pd.read_csv(io.BytesIO(page.download("Its data")))
+    np.testing.assert_allclose(sorted(curves["held_out"]), sorted(page.column("curve points", "held_out")))
+    assert curves.to_string(index=False) in printed
 
     page.click_at("accuracy plot", 4, study.curve("cmi", [4]).mean[0])
     page.says("accuracy caption", "4 bands by")
@@ -98,10 +99,13 @@ def test_the_score_and_the_accuracy_follow_edits_by_hand(visit, tmp_path):
     describes(linked, [(1, 0), (1, 1)])
 
 
-def test_wavelets_and_windows_are_compared_and_one_is_adopted(visit):
+def test_wavelets_and_windows_are_compared_and_one_is_adopted(visit, tmp_path):
     page = visit("view=bank&tab=compare&data=textures&depth=3&bands=4")
     page.says("comparison caption", "The best is")
     expected = it.BankStudy(it.datasets.textures(), "db8", 3, "hamming").accuracy("cmi", 4).per_frame
     assert page.column("comparison", "value")[7] == pytest.approx(expected)
+    printed, shares = printed_by(page.download("A script").decode(), tmp_path), page.download("Its data")
+    assert (table := pd.read_csv(io.BytesIO(shares))).to_string(index=False) in printed
+    page.shows("comparison", "value", table["held_out"])
     page.click_at("comparison plot", 1, 2)
     page.until(lambda: (page.query().get("wavelet"), page.query().get("window")) == ("db8", "hamming"))

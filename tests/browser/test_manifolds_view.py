@@ -62,5 +62,5 @@ def test_uploads_of_images_a_bad_file_and_a_table(visit, rng):
     page.says("first name", names[0])
     page.until(lambda: len(page.column("pair points", "x")) == 100)
     assert not page.column("pair planes", "x")
-    assert sorted(pd.read_csv(io.BytesIO(page.download("The coordinates"))).name) == sorted(names)
+    assert sorted(pd.read_csv(io.BytesIO(page.download("Its data"))).name) == sorted(names)
     assert page.page.locator("img[src^=x]").count() == 0

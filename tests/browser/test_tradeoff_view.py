@@ -28,7 +28,7 @@ def test_the_best_size_follows_the_training_set_and_each_part_keeps_its_place(vi
     page.drag(1)
     page.shows("size marks", "best", result.best_sizes[-1:])
     page.until(lambda: page.query()["n"] == "1000")
-    table = pd.read_csv(io.BytesIO(page.download("The curves (CSV)")))
+    table = pd.read_csv(io.BytesIO(page.download("Its data")))
     assert np.allclose(table, result.table())
 
     page.page.get_by_role("tab", name="Pruning a tree").click()

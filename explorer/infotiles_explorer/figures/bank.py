@@ -17,6 +17,7 @@ from .player import Player
 from .style import BLUE, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
 
 MOST_CLASSES_IN_LEGEND = 8
+FEWEST_AT_FIRST, READABLE_SIZE = 5, 12
 COST_NAMES = {"linear": "Φ = k", "sqrt": "Φ = √k", "log": "Φ = ln k", "quadratic": "Φ = k²"}
 # The plots over frequency have equal borders, so that a band is at one place in all of them.
 ALIGNED = {"min_border_left": 62, "min_border_right": WIDTH + 8}
@@ -78,6 +79,8 @@ class BankFigure:
             (self.tree, "inner_width"),
         ]:
             model.js_on_change(change, redraw)
+        for player in (self.lam, self.count):
+            player.take_keys(self.tree)
         self.header = column(
             self._caption,
             self._floor_caption,
@@ -152,7 +155,7 @@ class BankFigure:
             "heat map", x_range=self._frequencies, y_range=Range1d(1, -0.5), y_axis_label="Level", **ALIGNED
         )
         heat.min_border_right -= WIDTH
-        heat.title = "What splitting each band gains; click one to inspect it"
+        heat.title = "What splitting each band gains"
         self._shading = linear_cmap("gain", Cividis256, 0, 1)
         rows = {"y": "level", "left": "low", "right": "high", "height": 1}
         tiles = heat.hbar(
@@ -270,3 +273,14 @@ def lambda_of_each_tree(path: it.PruningPath) -> np.ndarray:
         return np.array([1e-3])
     edges = np.concatenate([[breakpoints[0] / 2], breakpoints, [breakpoints[-1] * 2]])
     return np.sqrt(edges[:-1] * edges[1:])
+
+
+def opening_lambda(analysis: it.BandAnalysis, path: it.PruningPath) -> float:
+    """A tree of readable size, without the splits that noise could explain unless too few are left.
+
+    A few long recordings can raise the noise floor above every split.
+    """
+    floor = analysis.noise_floor if analysis.criterion == "cmi" else 0
+    wanted = np.clip(len(it.pruning_path(analysis.gains).at(max(floor, 0))), FEWEST_AT_FIRST, READABLE_SIZE)
+    misfit = np.where(path.sizes > 1, np.abs(np.log(path.sizes / wanted)), np.inf)
+    return lambda_of_each_tree(path)[misfit.argmin()]

@@ -1,14 +1,13 @@
 """A classification tree's regions, which merge as α rises."""
 
 import numpy as np
-from bokeh.layouts import row
 from bokeh.models import ColumnDataSource, HoverTool, NumeralTickFormatter, Range1d
 from numpy.typing import ArrayLike
 
 import infotiles as it
 
 from .frames import ClassPoints, FramesFigure, as_percent, legend_above
-from .style import GREEN, GREY, VERMILION, colours, drawn_in_browser, plot
+from .style import GREEN, GREY, VERMILION, beside, colours, drawn_in_browser, plot
 
 BOXES = ("left", "bottom", "right", "top", "colour")
 TREES = ("alpha", "leaves", "training_error", "test_error")
@@ -42,7 +41,7 @@ class CartFigure(FramesFigure):
         errors.xaxis.formatter = NumeralTickFormatter(format="0,0")
         as_percent(errors.yaxis)
         legend_above(errors, 2)
-        plots = row(plane, errors, sizing_mode="stretch_both")
+        plots = beside(plane, errors)
         self._lay_out(self.player.layout, plots, plane, "cart", nodes=self._nodes, regions=regions, mark=mark)
 
     def show(self, result: it.CartPath, X: ArrayLike, y: ArrayLike, alpha: float = 0.0) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from bokeh.layouts import column, row
 from bokeh.models import ColorBar, ColumnDataSource, HoverTool, LinearColorMapper, Range1d, Slider
 from bokeh.palettes import interp_palette, varying_alpha_palette
@@ -19,12 +20,14 @@ from .style import (
     METHOD_COLOURS,
     METHOD_NAMES,
     ORANGE,
+    beside,
     drawn_in_browser,
     literal,
     name_ticks,
     plain_text,
     plot,
     script,
+    type_size,
 )
 
 TERM_COLOURS = interp_palette(["#4a9fd8", "#f7f7f7", ORANGE], 255)
@@ -85,7 +88,7 @@ def cells_picture(
 class CellsFigure:
     """Holds every stage of each construction, so that the browser plays it without the server."""
 
-    def __init__(self, on_pair: Callable[[str, str], None]) -> None:
+    def __init__(self, on_pair: Callable[[str, str], None] | None = None) -> None:
         self.cuts = Player("cuts", "Cuts made")
         self.lam = Player("lam", "Penalty λ on each cell", "Number((10 ** tick).toPrecision(3)).toString()")
         self.lam.layout.visible = False
@@ -106,19 +109,32 @@ class CellsFigure:
         self._panels[1].plot.add_layout(bar, "right")
         for panel in self._panels:
             panel.plot.min_border_right = 95
-        panels = row(self.matrix.plot, *(panel.layout for panel in self._panels), sizing_mode="stretch_both")
-        players = row(self.cuts.layout, self.lam.layout, sizing_mode="stretch_width")
+        panels = beside(self.matrix.plot, *(panel.layout for panel in self._panels))
+        for player in (self.cuts, self.lam):
+            player.take_keys(self._panels[1].plot)
+            player.layout.min_width = 420
+        self._players = players = row(
+            self.cuts.layout, self.lam.layout, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
+        )
         self.layout = column(self._caption, players, panels, sizing_mode="stretch_both")
 
     def show(
-        self, picture: CellsPicture, caption: str, axes: Sequence[str], cuts: int | None, lam: float | None
+        self,
+        picture: CellsPicture,
+        caption: str,
+        axes: Sequence[str],
+        cuts: int | None,
+        lam: float | None,
+        matrix: pd.DataFrame | None = None,
     ) -> None:
-        """A picture of one tiling has the matrix in place of the left panel."""
+        """With one tiling, a `matrix` may stand in place of the left panel."""
+        if matrix is not None:
+            self.matrix.show(matrix, *axes)
         self._caption.text = caption
         if picture is self._picture:
             return
         self._picture, tilings = picture, picture.tilings
-        self.matrix.plot.visible = len(tilings) == 1
+        self.matrix.plot.visible = matrix is not None
         self._panels[0].layout.visible = len(tilings) == 2
         plane = picture.plane
         for axis, low, high in zip(self._ranges, plane.low, plane.high, strict=True):
@@ -132,6 +148,9 @@ class CellsFigure:
         strongest = max(np.quantile(np.abs(np.concatenate([t.terms for t in tilings])), 0.98), 1e-6)
         strongest = 2 ** (np.ceil(2 * np.log2(strongest)) / 2)  # In steps, so the scale holds still.
         self._shading.update(low=-strongest, high=strongest)
+        # Each player stands over the panel that it moves.
+        order = 1 if tilings[0].lambdas is None else -1
+        self._players.children = [self.cuts.layout, self.lam.layout][::order]
         self._offer_cuts(max((each.step for each in tilings if each.lambdas is None), default=0), cuts)
         self._offer_lambdas(next((each for each in tilings if each.lambdas is not None), None), lam)
         for panel, each in zip(self._panels[-len(tilings) :], tilings, strict=True):
@@ -171,7 +190,7 @@ class CellsFigure:
 
 def _heading_style(colour: str) -> dict[str, str]:
     return {
-        "font-size": "16px",
+        "font-size": type_size(16),
         "font-weight": "500",
         "border-left": f"6px solid {colour}",
         "padding-left": "8px",

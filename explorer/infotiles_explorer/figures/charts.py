@@ -85,7 +85,9 @@ def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: 
         show_legend=False,
         **FILLING,
     )
-    return _rendered(chart, f"{measure} chart")
+    rendered = _rendered(chart, f"{measure} chart")
+    rendered.update(min_width=240, min_height=230)
+    return rendered
 
 
 def _rendered(chart: Any, name: str) -> Any:

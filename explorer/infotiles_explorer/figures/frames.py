@@ -31,6 +31,7 @@ class FramesFigure:
         redraw = script(
             code, frames=self._frames, slider=self.player.slider, caption=self._caption, **arguments
         )
+        self.player.take_keys(main)
         # The first layout sets the width, which draws a saved page when it opens.
         for model, change in [(self.player.slider, "value"), (self._frames, "data"), (main, "inner_width")]:
             model.js_on_change(change, redraw)

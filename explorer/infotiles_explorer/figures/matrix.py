@@ -16,7 +16,7 @@ MOST_WITH_NUMBERS = 10
 
 
 class MatrixFigure:
-    def __init__(self, on_pair: Callable[[str, str], None]) -> None:
+    def __init__(self, on_pair: Callable[[str, str], None] | None) -> None:
         self._on_pair = on_pair
         self._matrix = pd.DataFrame()
         keys = ("across", "down", "x", "y", "value", "reading", "label", "ink")
@@ -27,7 +27,7 @@ class MatrixFigure:
             "matrix",
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
-            title="Mutual information of each pair (nats). Click one.",
+            title="Information of each pair (nats)" + (". Click one." if on_pair else ""),
             min_height=300,
             min_border_right=20,
             outline_line_alpha=0,
@@ -49,7 +49,7 @@ class MatrixFigure:
         self.plot.axis.axis_line_color = self.plot.axis.major_tick_line_color = None
         self.plot.xaxis.major_label_orientation = 0.8
         # Bokeh takes any two quick clicks for a double one, even on different squares.
-        for click in (Tap, DoubleTap):
+        for click in (Tap, DoubleTap) if on_pair else ():
             self.plot.on_event(click, self._tapped)
 
     def show(self, matrix: pd.DataFrame, x: str, y: str) -> None:
@@ -83,5 +83,5 @@ class MatrixFigure:
 
     def _tapped(self, event: Any) -> None:
         across, down, names = round(event.x), round(event.y), self._matrix.columns
-        if across != down and 0 <= across < len(names) and 0 <= down < len(names):
+        if self._on_pair and across != down and 0 <= across < len(names) and 0 <= down < len(names):
             self._on_pair(names[across], names[down])

@@ -1,15 +1,16 @@
-"""A slider with play, pause, step and reset, all of which run in the browser."""
+"""A slider with play, pause, step and reset, which run in the browser and have keys."""
 
 from collections.abc import Iterable
 
 from bokeh.layouts import row
-from bokeh.models import Button, CustomJSTickFormatter, Slider
+from bokeh.models import Button, CustomJSTickFormatter, Plot, Slider
 
-from .style import script
+from .style import script, type_size
 
 BUTTON_STYLE = """
 .bk-btn { font-size: 13px; color: inherit; background: transparent; border-color: #808890; }
 .bk-btn:hover, .bk-btn:focus { color: inherit; background: #80889033; }
+.bk-btn:focus-visible { outline: 2px solid #e69f00; }
 """
 
 
@@ -26,7 +27,7 @@ class Player:
             format=CustomJSTickFormatter(code=f"return {reading}"),
             sizing_mode="stretch_width",
             margin=(0, 16),
-            styles={"font-size": "14px"},
+            styles={"font-size": type_size(14), "white-space": "nowrap"},
         )
         self.placed: float | None = None
         """Where `offer` put the slider, to tell that from a visitor's move."""
@@ -41,10 +42,16 @@ class Player:
             )
             for label in ("Play", "Step", "Reset")
         ]
-        press = script("player", slider=self.slider, play=buttons[0], step=buttons[1])
+        self._script = script("player", slider=self.slider, buttons=buttons)
         for button in buttons:
-            button.js_on_click(press)
+            button.js_on_click(self._script)
+        for change in ("value", "title", "tags"):
+            self.slider.js_on_change(change, self._script)
         self.layout = row(*buttons, self.slider, sizing_mode="stretch_width", height=46)
+
+    def take_keys(self, chart: Plot) -> None:
+        """Answer the keyboard once `chart` is laid out, which is the only sign that a figure has appeared."""
+        chart.js_on_change("inner_width", self._script)
 
     def offer(self, stops: Iterable[float], position: float, step: float = 1) -> None:
         """Play and step visit `stops`, which rise."""

@@ -10,7 +10,7 @@ import infotiles as it
 
 from .frames import ClassPoints, FramesFigure, legend_above
 from .player import BUTTON_STYLE
-from .style import GREEN, GREY, PURPLE, VERMILION, colours, drawn_in_browser, plot, script
+from .style import GREEN, GREY, PURPLE, VERMILION, beside, colours, drawn_in_browser, plot, script
 
 BINS = 40
 NAMED = (("Fisher", GREEN), ("Maximum", VERMILION))
@@ -94,10 +94,13 @@ class ProjectionFigure(FramesFigure):
         curve.xaxis.ticker = list(range(0, 181, 30))
         legend_above(curve, 3)
 
-        controls = row(self.player.layout, *buttons, sizing_mode="stretch_width")
+        self.player.layout.min_width = 420
+        controls = row(
+            self.player.layout, *buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
+        )
         side = column(shadow, curve, sizing_mode="stretch_both", max_width=480)
         sources = {"mark": mark, "histograms": histograms, "classes": self._classes, "named": self._named}
-        self._lay_out(controls, row(plane, side, sizing_mode="stretch_both"), plane, "projection", **sources)
+        self._lay_out(controls, beside(plane, side), plane, "projection", **sources)
 
     def show(self, result: it.LinearMaps, X: ArrayLike, y: ArrayLike, angle: float = 0.0) -> None:
         """`result` maps the points `X`, which lie in a plane, to one dimension."""

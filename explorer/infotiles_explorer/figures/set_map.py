@@ -63,9 +63,7 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
         "height": [image.shape[0] for image in images],
     }
     key = f", coloured by {parameter or 'class'}" if parameter or classes else ""
-    return MapPicture(
-        f"{METHOD_TITLES[found.method]}{key}. Click two sets.", points, thumbnails, parameter, values
-    )
+    return MapPicture(f"{METHOD_TITLES[found.method]}{key}", points, thumbnails, parameter, values)
 
 
 def _well_apart(points: np.ndarray) -> list[int]:
@@ -86,7 +84,7 @@ def _thumbnail(image: np.ndarray) -> np.ndarray:
 
 
 class MapFigure:
-    def __init__(self, on_pick: Callable[[int], None]) -> None:
+    def __init__(self, on_pick: Callable[[int], None] | None = None) -> None:
         self._on_pick = on_pick
         self._picture: MapPicture | None = None
         self._points = ColumnDataSource(
@@ -127,7 +125,7 @@ class MapFigure:
         # A new map is seen whole, wherever the last was zoomed to.
         self._points.js_on_change("data", CustomJS(args={"chart": chart}, code="chart.reset.emit()"))
         # Bokeh takes any two quick clicks for a double one, even on different points.
-        for click in (Tap, DoubleTap):
+        for click in (Tap, DoubleTap) if on_pick else ():
             chart.on_event(click, self._tapped)
 
     def show(self, picture: MapPicture, pair: tuple[int, int]) -> None:
@@ -136,7 +134,7 @@ class MapFigure:
         if picture is self._picture:
             return
         self._picture = picture
-        self.plot.title.text = literal(picture.title)
+        self.plot.title.text = literal(picture.title) + (". Click two sets." if self._on_pick else "")
         self._points.data, self._thumbnails.data = picture.points, picture.thumbnails
         self._dots.size = 6 if picture.thumbnails["image"] else 8
         self._bar.visible = picture.values is not None
@@ -144,6 +142,6 @@ class MapFigure:
             self._bar.color_mapper.update(low=picture.values.min(), high=picture.values.max())
 
     def _tapped(self, event: Any) -> None:
-        if self._picture:
+        if self._picture and self._on_pick:
             points = self._picture.points
             self._on_pick(int(np.hypot(points["x"] - event.x, points["y"] - event.y).argmin()))

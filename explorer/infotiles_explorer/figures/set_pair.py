@@ -67,6 +67,14 @@ def _contrast(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.abs(quartiles[0] - quartiles[1]).sum(axis=0) / np.where(span > 0, span, 1)
 
 
+def opening_pair(found: it.SetMap, first: int | None = None) -> tuple[int, int]:
+    """The middle set, unless `first` is given, and one that is plainly different, yet overlaps it."""
+    count = len(found.sets)
+    first = count // 2 if first is None else first
+    others = [at for at in np.argsort(found.distances[first], kind="stable") if at != first]
+    return first, int(others[min(count // 8, 25)])
+
+
 def _plane(points: np.ndarray) -> np.ndarray:
     columns = int((points[:, 1] == points[0, 1]).sum())
     return points[:, 2].reshape(-1, columns)[::-1].copy()
@@ -151,6 +159,7 @@ class PairFigure:
             (both, "inner_width"),
         ]:
             model.js_on_change(change, redraw)
+        self.player.take_keys(both)
         self.lower = row(self._settling, sizing_mode="stretch_both")
         """A row with room for another chart."""
         self.layout = column(

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 from bokeh.events import DoubleTap, Tap
-from bokeh.layouts import column, row
+from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 import infotiles as it
 
-from .style import BLUE, GREY, name_ticks, plain_text, plot
+from .style import BLUE, GREY, beside, name_ticks, plain_text, plot
 
 MOST_BARS = 1000
 MOST_WAVEFORMS = 10
@@ -80,7 +80,7 @@ class SignalsFigure:
         self._examples = plot("waveform plot", title="", x_range=Range1d(0, 1), y_range=Range1d(1, 0))
         self._examples.multi_line("xs", "ys", source=self._waves, color=BLUE)
         counts.ygrid.visible = self._examples.ygrid.visible = False
-        plots = row(counts, self._examples, sizing_mode="stretch_both")
+        plots = beside(counts, self._examples)
         self.layout = column(self._caption, plots, sizing_mode="stretch_both")
 
     def show(self, picture: SignalsPicture, caption: str) -> None:

@@ -1,13 +1,13 @@
 """Errors against the size of a representation, as the training set grows."""
 
 import numpy as np
-from bokeh.layouts import column, row
+from bokeh.layouts import column
 from bokeh.models import HoverTool, NumeralTickFormatter, Range1d
 
 import infotiles as it
 
 from .frames import FramesFigure, as_percent, legend_above
-from .style import BLUE, GREEN, GREY, PURPLE, VERMILION, drawn_in_browser, plot
+from .style import BLUE, GREEN, GREY, PURPLE, VERMILION, beside, drawn_in_browser, plot
 
 CURVES = ("size", "bayes", "error", "low", "high", "ceiling", "excess", "bound")
 MARKS = ("n", "best", "least", "picked", "picked_error", "picked_low", "picked_high")
@@ -38,14 +38,14 @@ class SizeFigure(FramesFigure):
         learned = {
             "source": curves,
             "color": BLUE,
-            "legend_label": "Learned rule (80% of training sets shaded)",
+            "legend_label": "Learned rule (80% of draws)",
         }
         errors.varea("size", "low", "high", alpha=0.2, **learned)
         line = errors.line("size", "error", line_width=2.5, **learned)
         bound = {"source": curves, "color": PURPLE, "line_width": 2, "line_dash": "dashed"}
         errors.line("size", "ceiling", legend_label="Bayes error + bound", **bound)
         errors.scatter("best", "least", source=marks, legend_label="Best size", **best)
-        choice = {"source": marks, "legend_label": "Cross-validation's pick (median, quartiles)"}
+        choice = {"source": marks, "legend_label": "Cross-validated (quartiles)"}
         errors.segment("picked_low", "picked_error", "picked_high", "picked_error", color=VERMILION, **choice)
         errors.scatter("picked", "picked_error", **choice, **picked)
         tips = [("Size", "@size"), ("Learned rule", "@error{0.0%}"), ("Bayes", "@bayes{0.0%}")]
@@ -82,11 +82,7 @@ class SizeFigure(FramesFigure):
         for axis in (errors.yaxis, excess.yaxis):
             as_percent(axis)
 
-        plots = row(
-            errors,
-            column(excess, growth, sizing_mode="stretch_both", max_width=370),
-            sizing_mode="stretch_both",
-        )
+        plots = beside(errors, column(excess, growth, sizing_mode="stretch_both", max_width=370))
         self._lay_out(self.player.layout, plots, errors, "sizes", curves=curves, marks=marks)
 
     def show(self, result: it.SizeTradeoff, n: int = 20) -> None:

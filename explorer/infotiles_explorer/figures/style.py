@@ -14,6 +14,7 @@ from bokeh.models import (
     CustomJSTickFormatter,
     Div,
     FixedTicker,
+    Row,
 )
 from bokeh.plotting import figure
 
@@ -23,6 +24,13 @@ SKY, PURPLE, OLIVE = "#56b4e9", "#cc79a7", "#b0a500"
 GREY = "#808890"
 PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, OLIVE, GREY)
 LONGEST_TICK = 20
+MOST_LARGE_TICKS = 16
+UPRIGHT = """
+@media (max-width: 1000px) and (orientation: portrait) {
+  :host { flex-direction: column !important; }
+  :host > * { max-width: none !important; min-height: auto; }
+}
+"""
 
 METHOD_COLOURS = {
     "tsvq": BLUE,
@@ -60,9 +68,19 @@ def plot(name: str, **options: Any) -> figure:
     return figure(name=name, **defaults | options)
 
 
+def beside(*parts: Any) -> Row:
+    """Side by side, or one over another in a narrow, upright window."""
+    return Row(children=list(parts), sizing_mode="stretch_both", stylesheets=[UPRIGHT])
+
+
+def type_size(pixels: int) -> str:
+    """A CSS size that grows when the page is presented."""
+    return f"calc({pixels}px * var(--type-scale, 1))"
+
+
 def plain_text(name: str, **options: Any) -> Div:
     """A block whose content is never read as markup, so users' words are safe in it."""
-    styles = {"font-size": "14px", **options.pop("styles", {})}
+    styles = {"font-size": type_size(14), **options.pop("styles", {})}
     defaults = {"sizing_mode": "stretch_width", "margin": (2, 5)}
     return Div(name=name, render_as_text=True, disable_math=True, styles=styles, **defaults | options)
 
@@ -77,6 +95,8 @@ def name_ticks(axis: Any, names: Sequence[str]) -> None:
     short = [name if len(name) <= LONGEST_TICK else f"{name[: LONGEST_TICK - 1]}…" for name in names]
     if short == axis.formatter.tags:
         return
+    # Many names would run into one another in a presentation's large type.
+    axis.styles = {"--bk-major-label-text-font-size": "initial"} if len(short) > MOST_LARGE_TICKS else {}
     if short:
         formatter = CustomJSTickFormatter(code="return names[tick] ?? ''", args={"names": short}, tags=short)
         axis.update(ticker=FixedTicker(ticks=list(range(len(short)))), formatter=formatter)

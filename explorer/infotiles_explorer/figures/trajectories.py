@@ -59,7 +59,7 @@ class TrajectoriesFigure:
                 tooltips=[("", "@label"), ("n", "$snap_x{0,0}"), ("nats", "$snap_y{0.0000}")],
             )
         )
-        chart.legend.update(orientation="horizontal", padding=0, margin=2)
+        chart.legend.update(orientation="horizontal", ncols=5, padding=0, margin=2)
         chart.add_layout(chart.legend[0], "above")
         redraw = script(
             "growth", curves=self._curves, drawn=drawn, heads=heads, slider=self.size.slider, caption=caption
@@ -71,6 +71,7 @@ class TrajectoriesFigure:
             (chart, "inner_width"),
         ]:
             model.js_on_change(change, redraw)
+        self.size.take_keys(chart)
         self.layout = column(caption, self.size.layout, chart, sizing_mode="stretch_both")
 
     def show(

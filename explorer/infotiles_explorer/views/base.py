@@ -4,21 +4,25 @@ from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
+import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 import param
-from bokeh.models import Div
+from bokeh.models import Div, LayoutDOM
 
 import infotiles as it
 
 from ..controls import control
 from ..downloads import Download, DownloadMenu
 from ..figures.player import Player
-from ..figures.style import VERMILION, plain_text
+from ..figures.saving import page_html
+from ..figures.style import VERMILION, plain_text, type_size
 from ..settings import Settings
+from ..spreadsheets import csv_pieces
 from ..upload import Upload
 from ..work import Worker
 
+COMPUTING = "Computing…"
 FIRST_START = "Compiling the numerical kernels. A first start takes up to a minute; later ones are quick."
 
 
@@ -50,10 +54,29 @@ class View:
         """Python that repeats the result. Users' text may enter it only through `repr`."""
         raise NotImplementedError
 
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        """The numbers behind the figure, which `script` leaves in a variable of this name."""
+        raise NotImplementedError
+
+    def figure(self, chosen: SimpleNamespace) -> LayoutDOM:
+        """A new figure that belongs to no page, to be saved."""
+        raise NotImplementedError
+
     def downloads(self) -> list[Download]:
-        """The files of the Download menu. A view that defines `script` offers it."""
-        has_script = type(self).script is not View.script
-        return [Download("A script that repeats this", "repeat.py", self.script)] if has_script else []
+        """The files of the Download menu, which a view has if it defines `script`, `table` and `figure`."""
+        if type(self).script is View.script:
+            return []
+        name = type(self).__name__.removesuffix("View").lower()
+        return [
+            Download("The figure (PNG)", f"{name}.png", lambda _: b""),  # The browser paints it.
+            Download("Its data (CSV)", f"{name}.csv", lambda at: "".join(csv_pieces([self.table(at)]))),
+            Download("A script that repeats this", f"repeat_{name}.py", self.script),
+            Download(
+                "A page that plays offline (HTML)",
+                f"{name}.html",
+                lambda at: page_html(self.figure(at), self.question),
+            ),
+        ]
 
     def unused(self) -> set[str]:
         """Settings that have no effect just now, and whose controls are hidden."""
@@ -101,15 +124,18 @@ class View:
             pn.pane.Bokeh(self._activity, sizing_mode="stretch_width", align="center"),
             pmui.Button(label="Stop", variant="text", size="small", margin=0, on_click=self._stop),
             sizing_mode="stretch_width",
+            min_width=280,
             align="center",
         )
         self._show_busy(True)
-        title = Div(text=f'<h1 style="font-size: 20px; font-weight: 500; margin: 0">{self.question}</h1>')
+        look = f"font-size: {type_size(20)}; font-weight: 500; margin: 0"
+        title = Div(text=f'<h1 style="{look}">{self.question}</h1>')
         self.main = pn.Column(
             pn.Row(
                 pn.pane.Bokeh(title, margin=(0, 20, 0, 0)),
                 self._progress,
                 min_height=38,
+                styles={"flex-wrap": "wrap"},
                 sizing_mode="stretch_width",
             ),
             pn.pane.Bokeh(self._message, sizing_mode="stretch_width"),
@@ -165,6 +191,7 @@ class View:
 
     def _draw(self, result: Any) -> None:
         type(self)._has_drawn = True
+        self._activity.text = COMPUTING
         self.draw(result)
 
     def _hide_unused(self) -> None:
@@ -174,7 +201,7 @@ class View:
 
     def _show_busy(self, busy: bool) -> None:
         if busy:
-            self._activity.text = "Computing…" if self._has_drawn else FIRST_START
+            self._activity.text = COMPUTING if self._has_drawn else FIRST_START
         self._progress.visible = busy
 
     def _stop(self, _event: Any) -> None:

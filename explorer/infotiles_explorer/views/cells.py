@@ -5,7 +5,9 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import param
+from bokeh.models import LayoutDOM
 from panel.pane import Bokeh
 
 import infotiles as it
@@ -13,6 +15,7 @@ from infotiles.partitions.growth import cell_size
 from infotiles.readers.tables import SUFFIXES
 
 from ..controls import Count
+from ..downloads import python_script
 from ..figures.cells import CellsFigure, cells_picture
 from ..upload import File, Upload
 from .base import View
@@ -20,6 +23,7 @@ from .distributions import (
     DistributionSettings,
     chosen_distribution,
     consistency_note,
+    distribution_code,
     method_arguments,
     method_choices,
 )
@@ -28,6 +32,7 @@ from .table import PairResult, UploadedTable
 METHODS = method_choices("gessaman", "tsvq", "pruned", "darbellay-vajda", "product")
 DIVERGENCE_METHODS = ("gessaman", "tsvq")
 MOST_MEGABYTES = 50
+SIDES = ["x_low", "y_low", "x_high", "y_high"]
 TABLE_KEYS = {"x", "y", "sheet", "decimal"}
 NO_TABLE = "Upload a table to see its columns. A link holds the choice of columns, but never the table"
 
@@ -89,6 +94,9 @@ class CellsView(View):
         return self._of_table(chosen) if chosen.mode == "table" else self._of_distribution(chosen)
 
     def _of_table(self, chosen: SimpleNamespace) -> Iterator[PairResult]:
+        yield from self._uploaded(chosen).explore(chosen)
+
+    def _uploaded(self, chosen: SimpleNamespace) -> UploadedTable:
         file = self.upload.file if self.upload else None
         if file is None:
             raise it.InputError(NO_TABLE)
@@ -98,37 +106,87 @@ class CellsView(View):
             self._table = UploadedTable(
                 file, chosen.sheet, None if chosen.decimal == "auto" else chosen.decimal
             )
-        yield from self._table.explore(chosen)
+        return self._table
 
     def _of_distribution(self, chosen: SimpleNamespace) -> Iterator[Any]:
         distribution = chosen_distribution(chosen, dims=2)
         first, second = distribution.sample(chosen.n, chosen.seed)
         size = f"about k = {cell_size(chosen.n, chosen.tau, chosen.scale):,} points or more"
-        estimate: Any
         if chosen.mode == "divergence":
-            estimate, methods, samples = it.kl_divergence, DIVERGENCE_METHODS, [first, second]
+            samples = [first, second]
             caption = (
                 f"Cells are cut from Q (green) to hold {size}. Orange cells hold more of P (black) than of Q "
                 "and raise the divergence; blue ones hold less."
             )
         else:
-            estimate, methods = it.mutual_information, (chosen.left, chosen.right)
             samples = [np.column_stack([first, second])]
             caption = (
                 f"{chosen.n:,} points; Gessaman's and TSVQ's cells hold {size}. Orange cells hold more "
                 "points than they would if x and y were independent, and raise the estimate; blue ones fewer."
             )
-        estimates = [
-            estimate(first, second, **method_arguments(m, chosen.tau, chosen.scale)) for m in methods
-        ]
+        estimates = _estimates(chosen, first, second)
         notes = dict.fromkeys(f" Note: {note}." for each in estimates for note in each.notes)
         picture = cells_picture(estimates, samples, distribution.truth, by_rank=chosen.axes == "rank")
         yield picture, caption + consistency_note(chosen.tau) + "".join(notes)
 
     def draw(self, result: Any) -> None:
-        if isinstance(result, PairResult):
-            picture, caption, axes = result.picture, result.caption, (result.x, result.y)
-            self._figure.matrix.show(result.matrix, *axes)
-        else:
-            (picture, caption), axes = result, ("x", "y")
-        self._figure.show(picture, caption, axes, self.settings.cuts, self.settings.lam)
+        _show(self._figure, result, self.settings)
+
+    def figure(self, chosen: SimpleNamespace) -> LayoutDOM:
+        *_, result = self.compute(chosen)
+        _show(figure := CellsFigure(), result, chosen)
+        return figure.layout
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        if chosen.mode == "table":
+            return self._uploaded(chosen).pairs()
+        parts = []
+        for each in _estimates(chosen, *chosen_distribution(chosen, dims=2).sample(chosen.n, chosen.seed)):
+            cells = each.partition
+            sides = pd.DataFrame(np.hstack([cells.low, cells.high]), columns=SIDES)
+            parts.append(sides.assign(points=cells.counts, term_nats=cells.terms, method=each.method))
+        return pd.concat(parts)
+
+    def script(self, chosen: SimpleNamespace) -> str:
+        if chosen.mode == "table":
+            return python_script(self._uploaded(chosen).code(chosen))
+        estimator, options = _estimator(chosen)
+        return python_script(
+            [
+                distribution_code(chosen, dims=2),
+                f"first, second = distribution.sample({chosen.n}, {chosen.seed})",
+                'print("True value:", distribution.truth)',
+                "parts = []",
+                f"for options in {options!r}:",
+                f"    estimate = it.{estimator}(first, second, **options)",
+                "    print(estimate)",
+                "    cells = estimate.partition",
+                f"    sides = pd.DataFrame(np.hstack([cells.low, cells.high]), columns={SIDES!r})",
+                "    sides = sides.assign(points=cells.counts, term_nats=cells.terms)",
+                "    parts.append(sides.assign(method=estimate.method))",
+                "table = pd.concat(parts)",
+            ]
+        )
+
+
+def _estimator(chosen: SimpleNamespace) -> tuple[str, list[dict[str, Any]]]:
+    """A function of the library, and its options for each panel."""
+    is_divergence = chosen.mode == "divergence"
+    methods = DIVERGENCE_METHODS if is_divergence else (chosen.left, chosen.right)
+    options = [method_arguments(method, chosen.tau, chosen.scale) for method in methods]
+    return "kl_divergence" if is_divergence else "mutual_information", options
+
+
+def _estimates(chosen: SimpleNamespace, first: np.ndarray, second: np.ndarray) -> list[Any]:
+    estimator, options = _estimator(chosen)
+    return [getattr(it, estimator)(first, second, **each) for each in options]
+
+
+def _show(figure: CellsFigure, result: Any, chosen: Any) -> None:
+    if isinstance(result, PairResult):
+        figure.show(
+            result.picture, result.caption, (result.x, result.y), chosen.cuts, chosen.lam, result.matrix
+        )
+    else:
+        picture, caption = result
+        figure.show(picture, caption, ("x", "y"), chosen.cuts, chosen.lam)

@@ -1,6 +1,7 @@
 """The settings that the views of estimates share."""
 
 from types import SimpleNamespace
+from typing import Any
 
 import param
 
@@ -9,6 +10,7 @@ from infotiles.datasets import Distribution
 from infotiles.partitions.growth import SCALE, TAU
 
 from ..controls import Seed
+from ..downloads import keywords
 from ..figures.style import METHOD_NAMES
 from ..settings import Settings
 
@@ -45,17 +47,22 @@ class DistributionSettings(Settings):
 
 
 def chosen_distribution(chosen: SimpleNamespace, dims: int) -> Distribution:
-    sets = it.datasets
+    name, arguments = _maker(chosen, dims)
+    return getattr(it.datasets, name)(**arguments)
+
+
+def distribution_code(chosen: SimpleNamespace, dims: int) -> str:
+    name, arguments = _maker(chosen, dims)
+    return f"distribution = it.datasets.{name}({keywords(arguments)})"
+
+
+def _maker(chosen: SimpleNamespace, dims: int) -> tuple[str, dict[str, Any]]:
+    """A function of `it.datasets`, and its arguments."""
     if chosen.mode == "divergence":
-        pairs = {
-            "shifted": sets.shifted_normals,
-            "scaled": sets.scaled_normals,
-            "mixture": sets.mixture_and_normal,
-        }
-        return pairs[chosen.pair](dims=dims, swap=chosen.swap)
-    if chosen.distribution in ("normal", "heavy-tails"):
-        return (sets.normal if chosen.distribution == "normal" else sets.heavy_tails)(chosen.r)
-    return sets.sinusoid() if chosen.distribution == "sinusoid" else sets.checkerboard()
+        pairs = {"shifted": "shifted_normals", "scaled": "scaled_normals", "mixture": "mixture_and_normal"}
+        return pairs[chosen.pair], {"dims": dims, "swap": chosen.swap}
+    has_r = chosen.distribution in ("normal", "heavy-tails")
+    return chosen.distribution.replace("-", "_"), {"r": chosen.r} if has_r else {}
 
 
 def method_arguments(method: str, tau: float, scale: float) -> dict[str, object]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
-import numpy as np
+import pandas as pd
 import param
-from bokeh.layouts import column, row
+from bokeh.layouts import column
+from bokeh.models import LayoutDOM
 from panel.pane import Bokeh
 
 import infotiles as it
@@ -15,13 +16,13 @@ from infotiles.embedding.grids import BINNINGS
 from infotiles.embedding.maps import unfolding_map
 from infotiles.readers.sets import SUFFIXES
 
-from ..controls import Count, Seed
-from ..downloads import Download
+from ..controls import Count, Seed, Typed
+from ..downloads import keywords, python_script
 from ..figures.set_map import METHOD_TITLES, MapFigure, MapPicture, map_picture
-from ..figures.set_pair import PairFigure, PairPicture, pair_picture
+from ..figures.set_pair import PairFigure, PairPicture, opening_pair, pair_picture
 from ..figures.set_truth import TruthFigure, truth_picture
-from ..figures.style import plain_text
-from ..map_reports import coordinates_csv
+from ..figures.style import beside, plain_text
+from ..map_reports import coordinates_table
 from ..settings import Settings
 from ..upload import File, Upload
 from .base import View
@@ -67,8 +68,8 @@ class ManifoldsSettings(Settings):
     cuts = param.Selector(objects=_auto_or(1, 2, 3, 5, 10, 20, 50), label="Cuts on each axis")
     partitions = param.Selector(objects=_auto_or(1, 3, 10, 30, 100), label="Partitions")
     seed = Seed()
-    a = param.Integer(None, bounds=(1, MOST_SETS))
-    b = param.Integer(None, bounds=(1, MOST_SETS))
+    a = Typed(None, bounds=(1, MOST_SETS), label="First set of the pair")
+    b = Typed(None, bounds=(1, MOST_SETS), label="Second set of the pair")
     upto = param.Integer(None, bounds=(1, 4000))
 
 
@@ -82,10 +83,25 @@ class Result:
     pair: PairPicture
 
 
+class _Figure:
+    def __init__(self, on_pick: Callable[[int], None] | None = None) -> None:
+        self._caption = plain_text("caption", min_height=42)
+        self._map, self.pair, self._truth = MapFigure(on_pick), PairFigure(), TruthFigure()
+        self.pair.lower.children.append(self._truth.plot)
+        halves = beside(self._map.plot, self.pair.layout)
+        self.layout = column(self._caption, halves, sizing_mode="stretch_both")
+
+    def show(self, result: Result, upto: int | None) -> None:
+        self._caption.text = result.caption
+        self._map.show(result.map, result.picked)
+        self._truth.show(result.truth)
+        self.pair.show(result.pair, upto)
+
+
 class ManifoldsView(View):
     question = "What shape does a collection of data sets have?"
     in_sight = ("data", "by", "features", "n", "binning", "method", "colour")
-    under_more = ("cuts", "partitions", "columns", "seed")
+    under_more = ("cuts", "partitions", "columns", "a", "b", "seed")
     played = ("upto",)
 
     def __init__(self, served: Mapping[str, it.Signals]) -> None:
@@ -97,14 +113,9 @@ class ManifoldsView(View):
         self._kept: dict[str, tuple[Any, Any]] = {}
         self._shown: Result | None = None
         self._has_uploaded = False
-        self._caption = plain_text("caption", min_height=42)
-        self._map, self._pair, self._truth = MapFigure(self._pick), PairFigure(), TruthFigure()
-        self._pair.lower.children.append(self._truth.plot)
-        halves = row(self._map.plot, self._pair.layout, sizing_mode="stretch_both")
-        self.body = Bokeh(
-            column(self._caption, halves, sizing_mode="stretch_both"), sizing_mode="stretch_both"
-        )
-        player = self._pair.player
+        self._figure = _Figure(self._pick)
+        self.body = Bokeh(self._figure.layout, sizing_mode="stretch_both")
+        player = self._figure.pair.player
         self.follow(player, "upto", lambda at: None if at >= player.slider.end else max(1, round(at)))
 
     def unused(self) -> set[str]:
@@ -144,13 +155,15 @@ class ManifoldsView(View):
             return
         self._shown = result
         self._hide_unused()
-        self._caption.text = result.caption
-        self._map.show(result.map, result.picked)
-        self._truth.show(result.truth)
-        self._pair.show(result.pair, self.settings.upto)
+        self._figure.show(result, self.settings.upto)
 
-    def downloads(self) -> list[Download]:
-        return [Download("The coordinates", "coordinates.csv", self._coordinates), *super().downloads()]
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        return coordinates_table(self._result(chosen).found)
+
+    def figure(self, chosen: SimpleNamespace) -> LayoutDOM:
+        figure = _Figure()
+        figure.show(self._result(chosen), chosen.upto)
+        return figure.layout
 
     def script(self, chosen: SimpleNamespace) -> str:
         if chosen.data == "own":
@@ -162,18 +175,21 @@ class ManifoldsView(View):
         else:
             sets = f"it.datasets.{SAMPLED[chosen.data].__name__}({chosen.n}, rng={chosen.seed})"
         options = _options(self._sets(chosen), chosen, chosen.binning)
-        arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
-        return (
-            ("from pathlib import Path\n\n" if chosen.data == "own" else "")
-            + f"import infotiles as it\n\nsets = {sets}\n"
-            + f"found = it.map_sets(sets, {chosen.method!r}, {arguments})\n"
-            + "print(found)\nprint(found.coordinates)\n"
+        return python_script(
+            [
+                f"sets = {sets}",
+                f"found = it.map_sets(sets, {chosen.method!r}, {keywords(options)})",
+                "print(found)",
+                'classes = {"class": sets.classes} if sets.classes else {}',
+                'axes = dict(zip(["x1", "x2"], found.coordinates.T))',
+                'table = pd.DataFrame({"name": sets.names, **classes, **sets.parameters, **axes})',
+            ]
         )
 
-    def _coordinates(self, _chosen: SimpleNamespace) -> str:
-        if self._shown is None:
-            raise it.InputError("There is no map yet")
-        return coordinates_csv(self._shown.found)
+    def _result(self, chosen: SimpleNamespace) -> Result:
+        *_, result = self.compute(chosen)
+        assert result
+        return result
 
     def _keep(self, stage: str, key: Any, make: Callable[[], Kept]) -> Kept:
         """The last result of each stage is kept, so that a click repeats none of the slow ones."""
@@ -245,13 +261,9 @@ def _options(sets: it.Sets, chosen: SimpleNamespace, binning: str) -> dict[str, 
 
 
 def _picked(found: it.SetMap, chosen: SimpleNamespace) -> tuple[int, int]:
-    """Unless chosen, the middle set and one that is plainly different, yet overlaps it."""
-    count = len(found.sets)
-    first = chosen.a - 1 if chosen.a and chosen.a <= count else count // 2
-    if chosen.b and chosen.b <= count:
-        return first, chosen.b - 1
-    others = [at for at in np.argsort(found.distances[first], kind="stable") if at != first]
-    return first, int(others[min(count // 8, 25)])
+    a, b = (at - 1 if at and at <= len(found.sets) else None for at in (chosen.a, chosen.b))
+    first, second = opening_pair(found, a)
+    return first, second if b is None else b
 
 
 def _caption(found: it.SetMap, both: Mapping[str, it.SetMap]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import infotiles as it
 from infotiles._errors import collected_warnings
 from infotiles.readers.tables import column_named
 
+from ..downloads import keywords
 from ..figures.cells import CellsPicture
 from ..figures.columns import columns_picture
 from ..upload import File
@@ -34,8 +36,9 @@ class UploadedTable:
     """A table with its matrix, and the findings on the last pair, which no slider changes."""
 
     def __init__(self, file: File, sheet: str, decimal: str | None) -> None:
+        self._reading: dict[str, Any] = {"sheet": sheet or None, "decimal": decimal}
         with collected_warnings() as notes:
-            table = it.read_table(file.name, content=file.content, sheet=sheet or None, decimal=decimal)
+            table = it.read_table(file.name, content=file.content, **self._reading)
             self._unclear = table.attrs.pop("unclear")
             self._table, usable = table, table.drop(columns=list(self._unclear))
             if usable.shape[1] < 2:
@@ -84,6 +87,28 @@ class UploadedTable:
             verdict = f" Independence has p = {test.pvalue:.3g} in {test.permutations} permutations."
             self._findings = {key: (words + source + verdict, notes)}
         yield result(*self._findings[key])
+
+    def pairs(self) -> pd.DataFrame:
+        return self._matrix.rename_axis(index="x", columns="y").stack().reset_index(name="nats")
+
+    def code(self, chosen: SimpleNamespace) -> list[str]:
+        """Lines that repeat the findings on the chosen pair, and `pairs`."""
+        x, y, _ = self._pair(chosen.x, chosen.y)
+        options = keywords(method_arguments(chosen.right, chosen.tau, chosen.scale))
+        drawn = f".sample({MATRIX_ROWS}, random_state=0)" if len(self._table) > MATRIX_ROWS else ""
+        return [
+            "# Run this in the folder that holds the file, or change the path.",
+            f"data = it.read_table({self._name!r}, {keywords(self._reading)})",
+            f"x, y = data[{x!r}], data[{y!r}]",
+            f"estimate = it.mutual_information(x, y, missing='drop', rng={chosen.seed})",
+            "print(estimate, estimate.interval(0.95))",
+            f"print(it.independence_test(x, y, missing='drop', rng={chosen.seed}))",
+            f"print(it.mutual_information(x, y, missing='drop', {options}))",
+            "",
+            f"columns = {list(self._matrix)!r}",
+            f"matrix = it.pairwise_information(data[columns]{drawn}, missing='drop')",
+            "table = matrix.rename_axis(index='x', columns='y').stack().reset_index(name='nats')",
+        ]
 
     def _pair(self, x: str, y: str) -> tuple[str, str, list[str]]:
         """The columns asked for, or the first pair and the reason."""

@@ -5,22 +5,23 @@ from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import panel as pn
 import param
 from bokeh.layouts import column
+from bokeh.models import LayoutDOM
 
 import infotiles as it
 from infotiles.datasets import fading_gaps, narrowing_stripes, plane_classes
 from infotiles.tradeoff.nested import TRAINING_SIZES
 
 from ..controls import Count, Seed, tab_bar
-from ..downloads import Download
+from ..downloads import python_script
 from ..figures.cart import CartFigure
-from ..figures.projection import ProjectionFigure, bounds_by_angle
+from ..figures.projection import ProjectionFigure
 from ..figures.sizes import SizeFigure
 from ..settings import Settings
-from ..spreadsheets import csv_pieces
 from .base import View
 
 TEST_POINTS = 10_000
@@ -82,14 +83,6 @@ def _by_size(features: str, decay: float, draws: int, seed: int) -> it.SizeTrade
     return it.coordinate_tradeoff(fading_gaps(decay), draws=draws, rng=seed)
 
 
-def data_csv(chosen: SimpleNamespace) -> str:
-    result = results(chosen)[0]
-    if chosen.part != "projection":
-        return "".join(csv_pieces([result.table()]))
-    angles, bounds = bounds_by_angle(result)
-    return "".join(csv_pieces([pd.DataFrame({"angle_degrees": angles, "bound_nats": bounds})]))
-
-
 class TradeoffView(View):
     question = "Why not keep everything?"
     in_sight = ("features", "decay", "shape", "blur", "covariances", "points", "gain")
@@ -123,16 +116,31 @@ class TradeoffView(View):
         part, shown = result
         self._figures[part].show(*shown, getattr(self.settings, PARTS[part][1]))
 
-    def downloads(self) -> list[Download]:
-        return [Download("The curves (CSV)", "tradeoff.csv", data_csv), *super().downloads()]
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        result = results(chosen)[0]
+        if chosen.part != "projection":
+            return result.table()
+        turns = np.radians(angles := np.arange(181))
+        bounds = [result.bound([np.cos(turn), np.sin(turn)]) for turn in turns]
+        return pd.DataFrame({"angle_degrees": angles, "bound_nats": bounds})
+
+    def figure(self, chosen: SimpleNamespace) -> LayoutDOM:
+        kind, setting, _ = PARTS[chosen.part]
+        figure = kind()
+        figure.show(*results(chosen), getattr(chosen, setting))
+        return figure.layout
 
     def script(self, chosen: SimpleNamespace) -> str:
         drawing = f"draws={chosen.draws}, rng={chosen.seed}"
-        printing = ["print(result)", "print(result.table().to_string(index=False))"]
+        tabling = ["table = result.table()"]
         if chosen.part == "projection":
             sample = f"it.datasets.plane_classes({chosen.covariances!r}, {chosen.points}, rng={chosen.seed})"
             lines = [f"X, y = {sample}", "result = it.linear_maps(X, y)"]
-            printing[1] = 'print("Fisher:", result.fisher, "maximum:", result.best)'
+            tabling = [
+                'print("Fisher:", result.fisher, "maximum:", result.best)',
+                "bounds = [result.bound([np.cos(turn), np.sin(turn)]) for turn in np.radians(range(181))]",
+                'table = pd.DataFrame({"angle_degrees": range(181), "bound_nats": bounds})',
+            ]
         elif chosen.part == "cart":
             sample = f"it.datasets.plane_classes({chosen.shape!r}, {{}}, blur={chosen.blur}, rng={{}})"
             lines = [
@@ -144,7 +152,7 @@ class TradeoffView(View):
             lines = [f"result = it.quantiser_tradeoff(it.datasets.narrowing_stripes(), {drawing})"]
         else:
             lines = [f"result = it.coordinate_tradeoff(it.datasets.fading_gaps({chosen.decay}), {drawing})"]
-        return "\n".join(["import infotiles as it", "", *lines, *printing, ""])
+        return python_script([*lines, "print(result)", *tabling])
 
     def _open_part(self, part: str) -> None:
         if part not in self._figures:

@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import param
 from bokeh.layouts import column, row
-from bokeh.models import Div
+from bokeh.models import Div, LayoutDOM
 from panel.pane import Bokeh
 
 import infotiles as it
@@ -19,17 +21,19 @@ from infotiles.studies import thesis
 from infotiles.studies.trajectories import unfolding_trajectories
 
 from ..controls import Count, Typed
+from ..downloads import python_script
 from ..figures.charts import error_chart
 from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours
 from ..figures.trajectories import MOST_CURVES, Study, TrajectoriesFigure, error_table
 from ..locations import ASSETS
 from ..settings import numbers_in
-from ..upload import Upload
+from ..upload import File, Upload
 from .base import View
 from .distributions import (
     DistributionSettings,
     chosen_distribution,
     consistency_note,
+    distribution_code,
     method_arguments,
     method_choices,
 )
@@ -39,7 +43,26 @@ MOST_TAUS = 6
 MOST_MEGABYTES = 20
 MOST_SIZES = 200
 LARGEST_KERNEL_SAMPLE = 6000
+KERNEL_LIMIT = {METHOD_NAMES["kernel"]: LARGEST_KERNEL_SAMPLE}
 SECONDS_PER_FRAME = 0.25
+COLUMNS = ["curve", "n", "draws", "mean_nats", "truth_nats", "variance"]
+TABLE_CODE = f"""rows = [
+    (name, n, study.repeats, study.truth + study.bias[curve, at], study.truth, study.variance[curve, at])
+    for study in studies
+    for curve, name in enumerate(study.curves)
+    for at, n in enumerate(study.sizes)
+]
+table = pd.DataFrame(rows, columns={COLUMNS})"""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    key: Any
+    studies: list[Study]
+    """That of the curves, and then any of the bands."""
+    palette: list[str]
+    quantity: str
+    remark: str
 
 
 class TrajectoriesSettings(DistributionSettings):
@@ -83,6 +106,7 @@ class TrajectoriesView(View):
     def __init__(self, served: Mapping[str, it.Signals]) -> None:
         super().__init__(served)
         self.settings = TrajectoriesSettings()
+        self._finished: Outcome | None = None
         self._figure = TrajectoriesFigure()
         self.upload = Upload(
             "Open a study",
@@ -93,7 +117,13 @@ class TrajectoriesView(View):
         )
         styles = [(ASSETS / "table.css").read_text("utf-8")]
         self._table = Div(name="table", width=490, height=230, stylesheets=styles, disable_math=True)
-        self._errors = row(self._table, sizing_mode="stretch_width", height=240, visible=False)
+        self._errors = row(
+            self._table,
+            sizing_mode="stretch_width",
+            min_height=240,
+            visible=False,
+            styles={"flex-wrap": "wrap"},
+        )
         self.body = Bokeh(
             column(self._figure.layout, self._errors, sizing_mode="stretch_both"), sizing_mode="stretch_both"
         )
@@ -114,10 +144,63 @@ class TrajectoriesView(View):
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
         return self._saved(chosen) if chosen.mode == "study" else self._live(chosen)
 
-    def _saved(self, chosen: SimpleNamespace) -> Iterator[Any]:
-        file = self.upload.file if self.upload else None
-        if file is None:
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        rows = [
+            (
+                name,
+                n,
+                study.repeats,
+                study.truth + study.bias[curve, at],
+                study.truth,
+                study.variance[curve, at],
+            )
+            for study in self._outcome(chosen).studies
+            for curve, name in enumerate(study.curves)
+            for at, n in enumerate(study.sizes)
+        ]
+        return pd.DataFrame(rows, columns=COLUMNS)
+
+    def figure(self, chosen: SimpleNamespace) -> LayoutDOM:
+        figure, found = TrajectoriesFigure(), self._outcome(chosen)
+        figure.show(found.studies[0], found.palette, found.quantity, found.remark, chosen.upto)
+        if found.studies[-1].repeats > 1:
+            figure.show_bands(found.studies[-1], found.palette)
+        return figure.layout
+
+    def script(self, chosen: SimpleNamespace) -> str:
+        if chosen.mode == "study":
+            lines = [f"studies = [list(it.read_study({self._file().name!r}).values())[{chosen.entry - 1}]]"]
+        else:
+            curves, _ = _curves(chosen)
+            arguments = f"distribution, curves, sizes, repeats, rng={chosen.seed}"
+            call = f"it.trajectories({arguments})"
+            if KERNEL_LIMIT.keys() & curves.keys():
+                call = f"[*unfolding_trajectories({arguments}, largest={KERNEL_LIMIT})][-1]"
+            runs = [(_sizes_of_curves(chosen.n), 1), (_sizes_of_bands(chosen.n), chosen.repeats)]
+            lines = [
+                distribution_code(chosen, chosen.dims),
+                f"curves = {curves!r}",
+                f"runs = {runs[: 1 + chosen.repeat]!r}",
+                f"studies = [{call} for sizes, repeats in runs]",
+            ]
+        return python_script([*lines, TABLE_CODE])
+
+    def _key(self, chosen: SimpleNamespace) -> Any:
+        return vars(chosen) | {"upto": None}, self.upload and self.upload.file
+
+    def _outcome(self, chosen: SimpleNamespace) -> Outcome:
+        """Many draws take long, so they are not made twice, nor where they could not be stopped."""
+        if self._finished is None or self._finished.key != self._key(chosen):
+            raise it.InputError("The curves are not finished, so there is nothing to download yet")
+        return self._finished
+
+    def _file(self) -> File:
+        if not self.upload or not self.upload.file:
             raise it.InputError("Open a file written by `infotiles study`. A link never holds the file")
+        return self.upload.file
+
+    def _saved(self, chosen: SimpleNamespace) -> Iterator[Any]:
+        file = self._file()
         studies = list(it.read_study(file.name, content=file.content).items())
         if chosen.entry > len(studies):
             raise it.InputError(
@@ -131,6 +214,7 @@ class TrajectoriesView(View):
             [METHOD_COLOURS[method] for method in study.methods] if is_plain else colours(len(study.curves))
         )
         remark = f" This is distribution {chosen.entry} of {len(studies)}: {name}."
+        self._finished = Outcome(self._key(chosen), [study], palette, "Estimate", remark)
         yield partial(self._show_first_draw, study, palette, "Estimate", remark)
         yield partial(self._show_draws, study, palette, error_table(study, {}))
         if study.repeats > 1:
@@ -140,22 +224,22 @@ class TrajectoriesView(View):
     def _live(self, chosen: SimpleNamespace) -> Iterator[Any]:
         distribution = chosen_distribution(chosen, chosen.dims)
         curves, palette = _curves(chosen)
-        limits = {METHOD_NAMES["kernel"]: LARGEST_KERNEL_SAMPLE}
-        unfold = partial(unfolding_trajectories, distribution, curves, rng=chosen.seed, largest=limits)
+        unfold = partial(unfolding_trajectories, distribution, curves, rng=chosen.seed, largest=KERNEL_LIMIT)
         remark = consistency_note(*(arguments.get("tau", 1) for arguments in curves.values()))
         if METHOD_NAMES["kernel"] in curves and chosen.n > LARGEST_KERNEL_SAMPLE:
             remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."
         quantity = "Divergence" if chosen.mode == "divergence" else "Mutual information"
-        sizes = sorted({round(size) for size in np.geomspace(thesis.SIZES[0], chosen.n, SIZES_PER_CURVE)})
-        for study in _paced(unfold(sizes)):
-            yield partial(self._show_first_draw, study, palette, quantity, remark)
+        for first in _paced(unfold(_sizes_of_curves(chosen.n))):
+            yield partial(self._show_first_draw, first, palette, quantity, remark)
         if not chosen.repeat:
+            self._finished = Outcome(self._key(chosen), [first], palette, quantity, remark)
             return
-        sizes = sorted({chosen.n, *(size for size in (*thesis.SIZES, 20_000, 50_000) if size < chosen.n)})
+        sizes = _sizes_of_bands(chosen.n)
         published = _published(chosen, curves, sizes)
         for study in _paced(unfold(sizes, chosen.repeats)):
             if len(study.values) > 1:
                 yield partial(self._show_draws, study, palette, error_table(study, published))
+        self._finished = Outcome(self._key(chosen), [first, study], palette, quantity, remark)
         charts = [error_chart(study, measure, palette) for measure in ("bias", "variance")]
         yield partial(self._errors.update, children=[self._table, *charts])
 
@@ -170,6 +254,14 @@ class TrajectoriesView(View):
     def _show_draws(self, study: Study, palette: list[str], table: str) -> None:
         self._figure.show_bands(study, palette)
         self._table.text = table
+
+
+def _sizes_of_curves(largest: int) -> list[int]:
+    return sorted({round(size) for size in np.geomspace(thesis.SIZES[0], largest, SIZES_PER_CURVE)})
+
+
+def _sizes_of_bands(largest: int) -> list[int]:
+    return sorted({largest, *(size for size in (*thesis.SIZES, 20_000, 50_000) if size < largest)})
 
 
 def _curves(chosen: SimpleNamespace) -> tuple[dict[str, dict[str, Any]], list[str]]:

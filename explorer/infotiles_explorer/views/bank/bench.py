@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
-import numpy as np
-
 import infotiles as it
 from infotiles._pruning import Node
 from infotiles.banks import trees
@@ -16,11 +14,11 @@ from infotiles.packets import gains
 from infotiles.packets.energies import AUTO_DEPTH
 
 from ... import recordings
-from ...figures.bank import lambda_of_each_tree
+from ...figures.bank import opening_lambda
 from ...settings import numbers_in
 from ...upload import File
 from . import handmade
-from .settings import READABLE_SIZE, READING
+from .settings import READING
 
 MAX_PLANTED = 4
 MAX_UPLOADED_ENERGIES = 10**8
@@ -187,13 +185,6 @@ def built_in(chosen: SimpleNamespace) -> tuple[str, dict[str, Any]]:
         planted = {"bands": _bands_in(chosen.planted), "amplitude": chosen.amplitude}
         return "planted_bands", planted | {"rng": chosen.seed, "wavelet": chosen.wavelet}
     return chosen.data, {} if chosen.data == "textures" else {"rng": chosen.seed}
-
-
-def opening_lambda(analysis: it.BandAnalysis, path: it.PruningPath) -> float:
-    """A tree small enough to read, without the splits that noise could explain."""
-    floor = analysis.noise_floor if analysis.criterion == "cmi" else 0
-    wanted = min(READABLE_SIZE, len(it.pruning_path(analysis.gains).at(max(floor, 0))))
-    return lambda_of_each_tree(path)[np.abs(np.log(path.sizes / wanted)).argmin()]
 
 
 def _bands_in(text: str) -> list[tuple[float, float]]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+import pandas as pd
+
 import infotiles as it
 
 from ...bank_reports import signal_facts, signals_in_words
@@ -42,6 +44,9 @@ class DataTab(Tab):
     def draw(self, result: Any) -> None:
         picture, caption, self._excluded = result
         self._figure.show(picture, caption)
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        return self.bench.all_signals(chosen).without(self.bench.excluded(chosen)).summary().reset_index()
 
     def _toggle(self, name: str) -> None:
         others = [other for other in self._excluded if other != name]

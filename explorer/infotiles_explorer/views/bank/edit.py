@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+import pandas as pd
 from bokeh.events import DoubleTap, Tap
 from bokeh.layouts import column, row
 from bokeh.models import Button, Select
@@ -20,14 +21,14 @@ from ...figures.style import plain_text
 from ..base import View
 from . import handmade
 from .bench import Bench
-from .tab import TESTING, Tab, noted
+from .tab import TESTING, Tab, bands_table, noted
 from .testing import verdict
 
 SECONDS_HEARD = 3
 
 
 class EditTab(Tab):
-    uses = TESTING
+    uses = TESTING | {"band"}
 
     def __init__(self, view: View, bench: Bench) -> None:
         super().__init__(view, bench)
@@ -101,6 +102,9 @@ class EditTab(Tab):
         merging = "joins it with its other half" if is_leaf else "makes it one band"
         (name,) = trees.band_names([node], analysis.sample_rate)
         self._selected.text = f"Selected: {name}; {gain}. Merge {merging}."
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        return bands_table(self.bench.choice(chosen).leaves, self.bench.signals(chosen).sample_rate)
 
     def _select(self, tap: Any) -> None:
         if shown := self._shown:

@@ -7,7 +7,8 @@ from infotiles.banks.choice import CRITERIA
 from infotiles.banks.discriminants import DISCRIMINANTS
 from infotiles.banks.study import MAX_CLASSES, SIZES
 
-from ...controls import Seed
+from ...controls import Seed, Typed
+from ...figures.bank import READABLE_SIZE
 from ...settings import Settings
 
 TABS = {
@@ -26,7 +27,6 @@ SOURCES = {
 }
 WAVELETS = ["haar", "db2", "db4", "db6", "db8", "db12", "db20", "sym4", "sym8", "sym16", "coif2", "coif5"]
 MAX_DEPTH = 8
-READABLE_SIZE = 12
 READING = ("pattern", "label", "group", "variable", "frame", "hop", "sample_rate", "resample")
 
 
@@ -56,7 +56,7 @@ class BankSettings(Settings):
     mode = param.Selector(objects={"By λ": "lambda", "Best of k bands": "size"}, label="Choose the tree")
     lam = param.Number(None, bounds=(0, 1000))
     k = param.Integer(READABLE_SIZE, bounds=(1, 2**MAX_DEPTH))
-    node = param.Integer(None, bounds=(0, 2**MAX_DEPTH - 2))
+    node = Typed(None, bounds=(0, 2**MAX_DEPTH - 2), label="Node to inspect (0 is the root)")
 
     bands = param.Selector(
         objects={"As on the tree": "tree", "Let the folds choose": "cv", **{str(k): k for k in SIZES}},
@@ -71,5 +71,5 @@ class BankSettings(Settings):
     )
     folds = param.Integer(5, bounds=(2, 10), label="Folds")
     splits = param.String("")
-    band = param.Integer(None, bounds=(0, 2 ** (MAX_DEPTH + 1) - 2))
+    band = Typed(None, bounds=(0, 2 ** (MAX_DEPTH + 1) - 2), label="Node to edit (0 is the root)")
     example = param.Integer(0, bounds=(0, MAX_CLASSES - 1))

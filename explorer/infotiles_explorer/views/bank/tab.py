@@ -4,6 +4,10 @@ from collections.abc import Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
+import pandas as pd
+
+import infotiles as it
+
 from ..base import View
 from .bench import Bench
 
@@ -11,7 +15,7 @@ MOST_NOTES = 3
 
 
 class Tab:
-    """Built when it is first opened. `compute` and `draw` are as a view's."""
+    """Built when it is first opened. `compute`, `draw` and `table` are as a view's."""
 
     uses: ClassVar[frozenset[str]]
     """The settings whose controls it shows, besides those of the data."""
@@ -26,9 +30,17 @@ class Tab:
     def draw(self, result: Any) -> None:
         raise NotImplementedError
 
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        raise NotImplementedError
+
 
 CHOOSING = frozenset({"criterion", "shuffle", "wavelet", "depth", "window"})
 TESTING = CHOOSING | {"bands", "classifier", "folds"}
+
+
+def bands_table(nodes: list[tuple[int, int]], sample_rate: float | None) -> pd.DataFrame:
+    low, high = it.band_edges(nodes, sample_rate).T
+    return pd.DataFrame(nodes, columns=["level", "position"]).assign(low=low, high=high)
 
 
 def noted(notes: Iterable[str], most: int = MOST_NOTES) -> str:

@@ -7,14 +7,15 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from bokeh.layouts import column, row
+import pandas as pd
+from bokeh.layouts import column
 
 import infotiles as it
 
 from ...bank_reports import accuracy_in_words
 from ...figures.accuracy import CurvesFigure, show_confusion
 from ...figures.grid import GridFigure
-from ...figures.style import plain_text
+from ...figures.style import beside, plain_text
 from ..base import View
 from .bench import Bench, Choice
 from .tab import TESTING, Tab, noted
@@ -67,7 +68,7 @@ class AccuracyTab(Tab):
         self._caption = plain_text("accuracy caption", min_height=42)
         self._curves = CurvesFigure(self._choose)
         self._confusion = GridFigure("confusion", "Taken for", "True class", "Frames", max_width=480)
-        plots = row(self._curves.plot, self._confusion.plot, sizing_mode="stretch_both")
+        plots = beside(self._curves.plot, self._confusion.plot)
         self.layout = column(self._caption, plots, sizing_mode="stretch_both")
 
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
@@ -90,6 +91,15 @@ class AccuracyTab(Tab):
         size, accuracy, self._caption.text = tested or (None, None, "Testing…")
         self._curves.show(curves, size, accuracy)
         show_confusion(self._confusion, accuracy)
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        curves = map(self.bench.study(chosen).curve, criteria_shown(chosen))
+        rows = [
+            (c.criterion, *row)
+            for c in curves
+            for row in zip(c.sizes, c.mean, c.training.mean(0), strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["criterion", "bands", "held_out", "training"])
 
     def _choose(self, criterion: str, size: int) -> None:
         settings = self.view.settings
@@ -139,6 +149,13 @@ class CompareTab(Tab):
             f"{planted if chosen.data == 'planted' else ''}"
         )
         self._size = size
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        size = len(self.bench.choice(chosen).leaves)
+        rows = [
+            (*pair, self.bench.accuracy_under(chosen, *pair, size)) for pair in product(*compared(chosen))
+        ]
+        return pd.DataFrame(rows, columns=["wavelet", "window", "held_out"])
 
     def _adopt(self, window: str, wavelet: str) -> None:
         settings = self.view.settings

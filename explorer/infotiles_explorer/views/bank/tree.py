@@ -4,27 +4,30 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+import pandas as pd
 from bokeh.events import Tap
-from bokeh.layouts import column, row
+from bokeh.layouts import column
 
 import infotiles as it
 from infotiles.packets.nodes import column_of, nodes_to
 
-from ...figures.bank import BankFigure, node_at
+from ...figures.bank import BankFigure, node_at, opening_lambda
 from ...figures.charts import node_detail
+from ...figures.style import beside
 from ..base import View
-from .bench import Bench, opening_lambda
-from .tab import CHOOSING, Tab
+from .bench import Bench
+from .tab import CHOOSING, Tab, bands_table
 
 
 class TreeTab(Tab):
-    uses = CHOOSING | {"mode", "penalty"}
+    uses = CHOOSING | {"mode", "penalty", "node"}
 
     def __init__(self, view: View, bench: Bench) -> None:
         super().__init__(view, bench)
         self._figure = BankFigure()
+        self._figure.heat_map.title.text += "; click to inspect"
         self._side = column(self._figure.curve, sizing_mode="stretch_both", max_width=400)
-        plots = row(self._figure.by_frequency, self._side, sizing_mode="stretch_both")
+        plots = beside(self._figure.by_frequency, self._side)
         self.layout = column(self._figure.header, plots, sizing_mode="stretch_both")
         self._analysis: it.BandAnalysis | None = None
         view.follow(self._figure.lam, "lam", lambda position: min(float(f"{10**position:.6g}"), 1000))
@@ -56,6 +59,10 @@ class TreeTab(Tab):
         self._figure.show(analysis, path, lam, chosen.k, by_size=chosen.mode == "size")
         self._figure.mark(node, analysis.sample_rate)
         self._side.children = [self._figure.curve, detail]
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        analysis = self.bench.analysis(chosen)
+        return bands_table(nodes_to(analysis.depth - 1), analysis.sample_rate).assign(gain=analysis.gains)
 
     def _inspect(self, tap: Tap) -> None:
         if shown := self._analysis:

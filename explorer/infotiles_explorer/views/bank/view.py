@@ -4,14 +4,17 @@ from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
+import pandas as pd
 import panel as pn
 from bokeh.layouts import column
+from bokeh.models import LayoutDOM
 
 import infotiles as it
 
 from ...bank_reports import features_csv
 from ...controls import tab_bar
 from ...downloads import Download
+from ...figures.of_results import bank_figure
 from ...upload import Upload
 from ..base import View
 from .bench import Bench
@@ -44,7 +47,7 @@ class BankView(View):
     )
     under_more = (
         *("frame", "hop", "sample_rate", "resample", "variable"),
-        *("wavelet", "depth", "window", "penalty", "classifier", "folds", "seed"),
+        *("wavelet", "depth", "window", "penalty", "classifier", "folds", "node", "band", "seed"),
     )
     played = ("lam", "k")
 
@@ -97,10 +100,17 @@ class BankView(View):
 
     def downloads(self) -> list[Download]:
         return [
-            Download("The bank (JSON)", "bank.json", lambda chosen: self._bench.bank(chosen).to_json()),
-            Download("Its features (CSV)", "features.csv", self._features),
             *super().downloads(),
+            Download("The bank (JSON)", "bank.json", lambda chosen: self._bench.bank(chosen).to_json()),
+            Download("Its features, for each frame (CSV)", "features.csv", self._features),
         ]
+
+    def table(self, chosen: SimpleNamespace) -> pd.DataFrame:
+        return self._tabs[chosen.tab].table(chosen)
+
+    def figure(self, chosen: SimpleNamespace) -> LayoutDOM:
+        size = chosen.k if chosen.mode == "size" else None
+        return bank_figure(self._bench.analysis(chosen), chosen.penalty, chosen.lam, size)
 
     def script(self, chosen: SimpleNamespace) -> str:
         return bank_script(self._bench, chosen)
