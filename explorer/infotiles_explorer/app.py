@@ -1,22 +1,23 @@
 """The page around a view: its navigation, and the URL that holds its state."""
 
 from collections.abc import Mapping
-from html import escape
 from typing import Any
-from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as pmui
-from bokeh.models import ColumnDataSource, CustomJS, Div
+import param
 from panel.util import edit_readonly
 
 import infotiles as it
 
 from .figures.style import BLUE
+from .header import Header, offer_of_lessons
 from .locations import ASSETS
+from .settings import Settings
 from .views.bank import BankView
 from .views.base import View
 from .views.cells import CellsView
+from .views.lessons import LessonsView
 from .views.manifolds import ManifoldsView
 from .views.tradeoff import TradeoffView
 from .views.trajectories import TrajectoriesView
@@ -27,6 +28,7 @@ VIEWS: dict[str, type[View]] = {
     "trajectories": TrajectoriesView,
     "tradeoff": TradeoffView,
     "manifolds": ManifoldsView,
+    "lessons": LessonsView,
 }
 THEME = {
     "light": {"palette": {"primary": {"main": BLUE}}},
@@ -35,7 +37,20 @@ THEME = {
 PAGE_STYLE = {
     "& .MuiAppBar-root": {"backgroundColor": "#14324a", "color": "#fff", "boxShadow": "none"},
     "& .MuiToolbar-root": {"minHeight": "44px"},
+    # What a small window cannot hold is scrolled to.
+    "& main > .MuiBox-root": {"overflow": "auto"},
 }
+# Bokeh's canvas and legends read these, and `style.type_size` reads the last.
+LARGE = {
+    **{f"--bk-{part}text-font-size": "17px" for part in ("", "axis-label-", "title-", "label-")},
+    "--bk-major-label-text-font-size": "16px",
+    "--bokeh-font-size": "18px",
+    "--type-scale": "1.35",
+}
+
+
+class ShellSettings(Settings):
+    present = param.Boolean(False)
 
 
 def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
@@ -45,28 +60,26 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
     problems = [] if name in VIEWS else [f"view must be among {', '.join(VIEWS)}, not “{name[:40]}”."]
     name = name if name in VIEWS else "bank"
     view = VIEWS[name](served or {})
-    view.open(query, problems)
+    shell = ShellSettings()
+    view.open(query, [*problems, *shell.read_query(query)])
+    if not query:
+        view.main.insert(0, offer_of_lessons())
 
-    # Replacing the address, where Panel would push it, keeps a dragged slider out of the history.
-    # A model that is never drawn carries it, because a change to any other lays the page out again.
-    address = ColumnDataSource()
-    address.js_on_change("tags", CustomJS(code="history.replaceState(null, '', cb_obj.tags[0])"))
-    links = Div(tags=[address], stylesheets=[(ASSETS / "navigation.css").read_text("utf-8")])
+    header = Header(on_present=lambda: shell.param.update(present=not shell.present))
     page = pmui.Page(
         title="infotiles",
         meta_title=f"{view.question} · infotiles",
         logo=ASSETS / "logo.svg",
         favicon=ASSETS / "logo.svg",
         site_url="",
-        header=[pn.pane.Bokeh(links)],
-        sidebar=[view.sidebar],
+        header=[header.layout],
+        sidebar=[view.sidebar] if view.sidebar.objects else [],
         main=[view.main],
-        sidebar_width=250,
+        sidebar_width=250 if view.sidebar.objects else 0,
         sidebar_resizable=False,
         busy_indicator=None,
         dark_theme=query.get("theme") == "dark",
         theme_config=THEME,
-        sx=PAGE_STYLE,
     )
     # Unlink it from the server's own flag, or each event of each visitor would update every open page.
     with edit_readonly(page):
@@ -74,10 +87,14 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
 
     def write_address(*_: Any) -> None:
         theme = {"theme": "dark"} if page.dark_theme else {}
-        address.tags = ["?" + urlencode({"view": name, **view.settings.as_query(), **theme}, safe=",")]
-        links.text = "<nav>{}</nav>".format("".join(_link(other, theme, other == name) for other in VIEWS))
+        header.show(VIEWS, name, view.settings.as_query(), theme | shell.as_query())
 
-    write_address()
+    def present(*_: Any) -> None:
+        page.param.update(sidebar_open=not shell.present, sx=PAGE_STYLE | (LARGE if shell.present else {}))
+        write_address()
+
+    present()
+    shell.param.watch(present, "present")
     view.settings.param.watch(write_address, view.settings.names())
     page.param.watch(write_address, "dark_theme")
     pn.state.onload(_send_without_delay)
@@ -88,8 +105,3 @@ def _send_without_delay() -> None:
     """Bokeh sends each array as a frame of its own, and Nagle's algorithm would hold the last for 40 ms."""
     for connection in pn.state.curdoc.session_context.session._subscribed_connections:
         connection._socket.set_nodelay(True)
-
-
-def _link(name: str, theme: dict[str, str], is_current: bool) -> str:
-    address = escape("?" + urlencode({"view": name, **theme}))
-    return f'<a href="{address}" aria-current="{"page" if is_current else "false"}">{name.capitalize()}</a>'

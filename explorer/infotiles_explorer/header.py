@@ -62,7 +62,7 @@ def offer_of_lessons() -> pn.Row:
     words = 'New here? <a href="?view=lessons" style="color: inherit">Take a five-minute lesson</a>.'
     dismiss = pmui.Button(label="Dismiss", variant="text", size="small", margin=0, sx={"paddingBlock": 0})
     line = pn.Row(
-        pn.pane.Bokeh(Div(text=words, styles={"font-size": "14px"}, margin=(2, 10)), margin=0),
+        pn.pane.Bokeh(Div(text=words, styles={"font-size": "14px"}, margin=(6, 10)), margin=0),
         dismiss,
         sizing_mode="stretch_width",
         styles={"background": "#56b4e926"},

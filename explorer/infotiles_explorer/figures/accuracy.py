@@ -39,7 +39,7 @@ class CurvesFigure:
         self._chosen = ColumnDataSource({"size": [], "accuracy": [], "chance": []}, name="chosen bank")
         self.plot = chart = plot(
             "accuracy plot",
-            title="Held out (solid, shaded from worst fold to best) and training (dashed). Click a point",
+            title="Held out (folds shaded), training (dashed). Click one",
             x_axis_type="log",
             x_range=Range1d(0.9, 70),
             y_range=Range1d(0, 1),
@@ -56,7 +56,7 @@ class CurvesFigure:
             "size", "accuracy", source=self._chosen, size=16, fill_color=None, line_color=GREY, line_width=3
         )
         item = LegendItem(label=field("name"), renderers=[lines])
-        chart.add_layout(Legend(items=[item], location="bottom_right", background_fill_alpha=0.5))
+        chart.add_layout(Legend(items=[item], location="bottom_right", margin=30, background_fill_alpha=0.5))
         tips = [
             ("Bank", "@size by @name"),
             ("Held out", "@held_out{0.0%} (@worst{0.0%} to @best{0.0%})"),

@@ -44,7 +44,7 @@ def audio_tag(title: str, samples: np.ndarray, rate: float | None) -> str:
     source = f"data:audio/wav;base64,{base64.b64encode(wav.getvalue()).decode()}"
     return (
         f'<span style="display: inline-block; margin-right: 20px">{title}<br>'
-        f'<audio controls aria-label="{title}" style="height: 32px" src="{source}"></audio></span>'
+        f'<audio controls aria-label="{title}" style="height: 32px; width: 250px" src="{source}"></audio></span>'
     )
 
 
@@ -76,7 +76,7 @@ class BandsFigure:
         chart.multi_line("xs", "ys", source=self._others, color=GREY, alpha=0.5)
         chart.line("frequency", "share", source=self._response, color=VERMILION, line_width=3)
         chart.yaxis.formatter = NumeralTickFormatter(format="0%")
-        self.sounds = Div(name="sounds", disable_math=True, sizing_mode="stretch_width", height=56)
+        self.sounds = Div(name="sounds", disable_math=True, sizing_mode="stretch_width", min_height=56)
 
     def show(self, picture: BandsPicture) -> None:
         rate, nodes, leaves = picture.analysis.sample_rate, picture.nodes, set(picture.leaves)

@@ -12,7 +12,7 @@ from bokeh.transform import linear_cmap
 import infotiles as it
 from infotiles.packets.nodes import column_of, nodes_to
 
-from .colour_bar import WIDTH, ColourBar
+from .colour_bar import FOOT, WIDTH, ColourBar
 from .player import Player
 from .style import BLUE, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
 
@@ -20,7 +20,7 @@ MOST_CLASSES_IN_LEGEND = 8
 FEWEST_AT_FIRST, READABLE_SIZE = 5, 12
 COST_NAMES = {"linear": "Φ = k", "sqrt": "Φ = √k", "log": "Φ = ln k", "quadratic": "Φ = k²"}
 # The plots over frequency have equal borders, so that a band is at one place in all of them.
-ALIGNED = {"min_border_left": 62, "min_border_right": WIDTH + 8}
+ALIGNED = {"min_border_left": 80, "min_border_right": WIDTH + 8}
 
 
 def frequency_unit(sample_rate: float | None) -> str:
@@ -155,6 +155,7 @@ class BankFigure:
             "heat map", x_range=self._frequencies, y_range=Range1d(1, -0.5), y_axis_label="Level", **ALIGNED
         )
         heat.min_border_right -= WIDTH
+        heat.min_border_bottom = FOOT
         heat.title = "What splitting each band gains"
         self._shading = linear_cmap("gain", Cividis256, 0, 1)
         rows = {"y": "level", "left": "low", "right": "high", "height": 1}
@@ -187,6 +188,7 @@ class BankFigure:
             [
                 f"{above} of {len(gains)} splits gain more than the noise floor, {floor:.2g} nats: "
                 "the most that shuffled labels gained.",
+                *([] if above else ["Either the classes are alike, or the recordings too few to tell."]),
                 f"{analysis.counts.sum():,} frames in {len(analysis.classes)} classes.",
                 *(f"Note: {note}." for note in analysis.notes),
             ]
@@ -253,10 +255,10 @@ class BankFigure:
             "curve",
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
-            y_axis_label="Score (sum of gains, nats)",
+            y_axis_label="Score (nats)",
             min_height=200,
         )
-        self.curve.title = "Best trees (dots), their hull, and slope λ (dashed)"
+        self.curve.title = "Best trees, their hull, and slope λ"
         dots = self.curve.scatter("cost", "score", source=self._trees, size=4, color=GREY)
         self.curve.line("cost", "score", source=self._hull, color=BLUE, line_width=2)
         self.curve.line("cost", "score", source=tangent, color=ORANGE, line_width=2, line_dash="dashed")

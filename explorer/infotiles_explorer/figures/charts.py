@@ -34,7 +34,7 @@ def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> Any:
     level, position = node
     children = [(level + 1, 2 * position), (level + 1, 2 * position + 1)]
     lower, upper = (analysis.quartiles[:, :, column_of(child)].T for child in children)
-    band = "Energy in {:.4g}–{:.4g} Hz (dB)" if analysis.sample_rate else "{:.3g}–{:.3g} cycles/sample (dB)"
+    band = "{:.4g}–{:.4g} Hz (dB)" if analysis.sample_rate else "{:.3g}–{:.3g} cycles/sample (dB)"
     x_label, y_label = (band.format(low, high) for low, high in it.band_edges(children, analysis.sample_rate))
     names, palette = [str(name) for name in analysis.classes], colours(len(analysis.classes))
     spreads = [
@@ -51,7 +51,7 @@ def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> Any:
     labels = hv.Labels(tags, vdims=["class", "colour"]).opts(
         text_color="colour", text_font_size="12px", text_align="left", text_baseline="bottom"
     )
-    title = f"Class medians and quartiles; gain {analysis.gains[column_of(node)]:.3f}"
+    title = f"Energy quartiles by class; gain {analysis.gains[column_of(node)]:.3f}"
     chart = hv.Overlay([*spreads, medians, labels]).opts(
         xlabel=x_label, ylabel=y_label, title=title, padding=((0.1, 0.3), 0.12), **FILLING
     )
@@ -81,6 +81,7 @@ def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: 
         logx=True,
         logy=is_variance,
         xlabel="Sample size n",
+        xticks=[(10**power, f"{10**power:,}") for power in range(1, 8)],
         ylabel="Variance (nats²)" if is_variance else "Bias (nats)",
         show_legend=False,
         **FILLING,

@@ -7,7 +7,7 @@ from bokeh.models import ColumnDataSource, Range1d
 
 from .style import VERMILION, plot
 
-WIDTH = 112
+WIDTH, FOOT = 112, 10
 STEPS = 64
 
 
@@ -25,6 +25,7 @@ class ColourBar:
             sizing_mode="stretch_height",
             width=WIDTH,
             min_border_left=0,
+            min_border_bottom=FOOT,
             outline_line_alpha=0,
             title="Gain (nats)",
         )

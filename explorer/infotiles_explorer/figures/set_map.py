@@ -99,7 +99,9 @@ class MapFigure:
             title="",
             tools="pan,wheel_zoom,reset",
             active_scroll="wheel_zoom",
-            toolbar_location="below",
+            toolbar_location="right",
+            x_axis_label="First coordinate of the map",
+            y_axis_label="Second coordinate",
             match_aspect=True,
             min_height=300,
         )

@@ -133,7 +133,7 @@ class PairFigure:
             y_axis_label="Distance",
             **small,
         )
-        self._settling.title.text = "Distances, and their mean"
+        self._settling.title.text = "Running mean"
         self._settling.scatter("x", "distance", source=drawn["means"], size=5, color=GREY)
         self._settling.line("x", "mean", source=drawn["means"], line_width=3, color=PURPLE)
         for chart in (both, histograms, self._settling):

@@ -51,6 +51,9 @@ class SizeFigure(FramesFigure):
         tips = [("Size", "@size"), ("Learned rule", "@error{0.0%}"), ("Bayes", "@bayes{0.0%}")]
         errors.add_tools(HoverTool(renderers=[line], tooltips=tips, mode="vline"))
         legend_above(errors, 2)
+        # The long labels share a column, so that the legend fits a tablet.
+        errors.legend.items = [errors.legend.items[at] for at in (1, 4, 2, 0, 3)]
+        errors.min_width = 430
 
         self._excess = excess = plot(
             "excess plot",

@@ -38,6 +38,7 @@ class TrajectoriesFigure:
             min_height=260,
             x_axis_label="Sample size n (log scale)",
         )
+        chart.xaxis.ticker = [digit * 10**power for power in range(8) for digit in (1, 3)]
         chart.xaxis.formatter = NumeralTickFormatter(format="0,0")
         chart.patches("xs", "ys", source=self._bands, fill_color="colour", fill_alpha=0.18, line_color=None)
         chart.line(

@@ -23,7 +23,7 @@ from infotiles.studies.trajectories import unfolding_trajectories
 from ..controls import Count, Typed
 from ..downloads import python_script
 from ..figures.charts import error_chart
-from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours
+from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours, type_size
 from ..figures.trajectories import MOST_CURVES, Study, TrajectoriesFigure, error_table
 from ..locations import ASSETS
 from ..settings import numbers_in
@@ -117,6 +117,7 @@ class TrajectoriesView(View):
         )
         styles = [(ASSETS / "table.css").read_text("utf-8")]
         self._table = Div(name="table", width=490, height=230, stylesheets=styles, disable_math=True)
+        self._table.styles = {"min-width": type_size(460)}
         self._errors = row(
             self._table,
             sizing_mode="stretch_width",
