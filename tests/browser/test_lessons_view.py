@@ -67,7 +67,7 @@ def test_a_teachers_lesson_is_taken_beside_a_faulty_one(visit, tmp_path):
     with driving.explorer(environment={"INFOTILES_LESSONS": str(tmp_path)}) as server:
         page = visit("view=lessons&lesson=broken&theme=dark", at=server)
         page.says("message", "broken.md, step 1: n must be a whole number")
-        assert page.page.locator(".lessons li").count() == len(LESSONS) + 1
+        page.until(lambda: page.page.locator(".lessons li").count() == len(LESSONS) + 1)
         page.page.get_by_role("link", name="Mine <b>").click()
         page.page.wait_for_url("**lesson=mine**")
         page.says("caption", "200 points")

@@ -32,7 +32,12 @@ TAUGHT: Views = {
     "tradeoff": (TradeoffView, TradeoffSettings),
     "manifolds": (ManifoldsView, ManifoldsSettings),
 }
-TEXT_WIDTH = 370
+TEXT_WIDTH = 345
+# In a narrow window the text stands above the figure. Bokeh's own sizes yield only to !important.
+NARROW = "@media (max-width: 1100px) {{ :host {{ {} }} }}"
+STACKED = NARROW.format("flex-direction: column !important")
+UNSQUEEZED = NARROW.format("flex: none !important; width: 100% !important; height: auto !important")
+SCREENFUL = NARROW.format("flex: none !important; width: 100% !important; height: 700px !important")
 # The page's own keys can change after a link is written, so it takes them as it is followed.
 CARRY = (
     "const to = new URL(this.href); for (const [key, value] of new URLSearchParams(location.search)) "
@@ -99,13 +104,14 @@ class LessonsView(View):
             label="Previous", variant="outlined", size="small", on_click=lambda _: self._move(-1)
         )
         self._next = pmui.Button(label="Next", size="small", on_click=lambda _: self._move(1))
-        self._stage = pn.Column(sizing_mode="stretch_both")
+        self._stage = pn.Column(sizing_mode="stretch_both", stylesheets=[SCREENFUL])
         reading = pn.Column(
             pn.pane.Bokeh(self._text, sizing_mode="stretch_width"),
             pn.pane.Bokeh(self._question, sizing_mode="stretch_width"),
             self._knobs,
             sizing_mode="stretch_both",
             styles={"overflow": "hidden auto"},
+            stylesheets=[UNSQUEEZED],
         )
         side = pn.Column(
             reading,
@@ -114,8 +120,9 @@ class LessonsView(View):
             width=TEXT_WIDTH,
             sizing_mode="stretch_height",
             styles={"border-right": "1px solid #80889044"},
+            stylesheets=[UNSQUEEZED],
         )
-        self.main = pn.Row(side, self._stage, sizing_mode="stretch_both")
+        self.main = pn.Row(side, self._stage, sizing_mode="stretch_both", stylesheets=[STACKED])
         self._show_step().say(" ".join(problems))
 
     def _move(self, by: int) -> None:
