@@ -1,8 +1,10 @@
 """Validation of arguments, kept apart from the mathematics."""
 
 import math
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,23 @@ def number_between(name: str, value: Any, low: float, high: float = math.inf) ->
         span = f"above {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
         raise InputError(f"{name} must be a number {span}, not {value!r}")
     return float(value)
+
+
+def not_negative(name: str, value: Any) -> float:
+    if not isinstance(value, Real) or not float(value) >= 0:
+        raise InputError(f"{name} must be a number from 0 up, not {value!r}")
+    return float(value)
+
+
+def several(values: Any) -> list[Any]:
+    """The items of a collection, or a lone word or number as a list of one."""
+    return list(values) if np.iterable(values) and not isinstance(values, str | Mapping) else [values]
+
+
+def file_path(file: Any) -> Path:
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"expected a file's path, not a {type(file).__name__}")
+    return Path(os.path.expanduser(file))
 
 
 def real_array(name: str, values: ArrayLike) -> np.ndarray:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from numbers import Real
 
 import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import one_of, real_array, whole_number
+from ._checks import not_negative, one_of, real_array, whole_number
 from ._errors import InputError
 
 Node = tuple[int, int]
@@ -20,6 +19,8 @@ PENALTIES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "quadratic": np.square,
 }
 MAX_LEAVES = 2**16
+# Each node keeps a score for every size of its subtree, which for a long chain is quadratic in the leaves.
+MAX_SCORES = 50_000_000
 # Sums of the same gains in another order differ by about this share, and must count as equal.
 ROUNDING = 1e-13
 
@@ -46,8 +47,7 @@ class PruningPath:
 
     def at(self, lam: float) -> list[Node]:
         """The tree that minimises λ·Φ(leaves) − score; at a breakpoint, the smaller one."""
-        if not isinstance(lam, Real) or not lam >= 0:
-            raise InputError(f"lam must be a number from 0 up, not {lam!r}")
+        not_negative("lam", lam)
         return self.of_size(self.sizes[np.searchsorted(self.lambdas, lam, side="right") - 1])
 
     def of_size(self, k: int) -> list[Node]:
@@ -120,12 +120,15 @@ def _checked_tree(children: ArrayLike, nodes: int) -> tuple[np.ndarray, np.ndarr
     if not np.array_equal(np.sort(given[inner].ravel()), np.arange(1, nodes)):
         raise InputError("children must name each node but the root 0 once, and give (-1, -1) for a leaf")
     links = np.ascontiguousarray(given, dtype=np.int64)
-    top_down = [0]
-    for node in top_down:
+    top_down, depths = [0], [1]
+    for node, depth in zip(top_down, depths, strict=True):
         if inner[node]:
             top_down.extend(links[node])
+            depths += [depth + 1] * 2
     if len(top_down) != nodes:
         raise InputError("children holds a loop that the root does not reach")
+    if np.sum(depths, where=~inner[top_down]) > MAX_SCORES:
+        raise InputError(f"the tree is too lopsided: its leaves' depths add up to more than {MAX_SCORES:,}")
     return links, np.array(top_down, dtype=np.int64)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+MAX_SETS = 10_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sets:

@@ -1,6 +1,5 @@
 """Labelled frames of signal, as readers and built-in data sets give them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
 
+from ._checks import several
 from ._errors import InputError, listed
 
 if TYPE_CHECKING:
@@ -78,8 +78,7 @@ class Signals:
 
     def without(self, classes: object) -> "Signals":
         """The same signals with a class, or several, left out. Lazy frames stay lazy."""
-        several = classes if isinstance(classes, Iterable) and not isinstance(classes, str) else [classes]
-        unwanted = {str(name) for name in several}
+        unwanted = {str(name) for name in several(classes)}
         if not unwanted:
             return self
         present, codes = np.unique(self.labels, return_inverse=True)
@@ -102,4 +101,12 @@ class Signals:
         return (
             f"Signals(frames of shape {self.frames.shape}, {len(set(self.labels))} classes, "
             f"{len(set(self.recordings))} recordings, {len(set(self.groups))} groups{rate})"
+        )
+
+
+def require_signals(signals: object) -> None:
+    if not isinstance(signals, Signals):
+        raise InputError(
+            f"expected what read_signals gives, not a {type(signals).__name__}; for arrays, use "
+            "Signals(frames, labels, recordings, groups, sample_rate)"
         )

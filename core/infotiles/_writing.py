@@ -4,16 +4,16 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TextIO
 
+from ._checks import file_path
 from ._errors import InputError
 
 
 @contextmanager
 def replacing(file: str | os.PathLike[str]) -> Iterator[TextIO]:
     """A stream whose text takes the place of `file` only once the block has ended well."""
-    target = Path(file).expanduser().resolve()
+    target = file_path(file).resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
         with draft.open("x", encoding="utf-8", newline="") as stream:

@@ -133,6 +133,7 @@ def test_a_file_saved_again_by_a_spreadsheet_opens_and_a_newer_one_is_refused(re
         it.read_study("s.csv", content=text.replace(",1\n", ",2\n").encode())
 
 
+@pytest.mark.filterwarnings("ignore::infotiles.DataWarning")
 @given(st.integers(0, 2000), st.integers(0, 40), st.binary(max_size=8))
 def test_a_damaged_file_gives_curves_or_an_input_error(reference, start, length, insert):
     content = reference[1][:start] + insert + reference[1][start + length :]
@@ -141,3 +142,18 @@ def test_a_damaged_file_gives_curves_or_an_input_error(reference, start, length,
     except it.InputError:
         return
     assert all(curves.mean.shape == (len(curves.curves), len(curves.sizes)) for curves in found.values())
+
+
+def test_a_study_edited_by_hand_is_read_or_the_cause_is_named(reference):
+    text = reference[1].decode()
+    assert it.read_study("s.csv", content=text.replace("format_version", "Format Version").encode())
+    with pytest.warns(it.DataWarning, match="'TSVQ' and 'tsvq' count as different"):
+        it.read_study("s.csv", content=text.replace("tsvq", "TSVQ", 1).encode())
+    with pytest.raises(it.InputError, match=r"line 2, column 'format_version': 'v1'"):
+        it.read_study("s.csv", content=text.replace(",1\n", ",v1\n", 1).encode())
+
+
+def test_an_empty_grid_file_is_not_taken_for_the_default(tmp_path):
+    (tmp_path / "grid.toml").touch()
+    with pytest.raises(it.InputError, match="is empty"):
+        it.run_study(tmp_path / "out.csv", tmp_path / "grid.toml", repeats=1)

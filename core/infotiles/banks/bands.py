@@ -4,11 +4,12 @@ import numpy as np
 import pywt
 from numpy.typing import ArrayLike
 
-from .._checks import real_array, whole_number
+from .._checks import real_array
 from .._errors import InputError
 from .._pruning import Node
 from .._signals import LazyFrames, Signals
-from ..packets.energies import MAX_DEPTH, orthogonal_filters
+from ..packets.energies import orthogonal_filters
+from ..packets.nodes import checked_node, checked_rate
 
 
 def band_response(
@@ -29,7 +30,7 @@ def band_response(
     shares = np.ones(len(bins))
     for level, is_high in enumerate(route):
         shares *= powers[is_high, (bins << level) % points]
-    return bins / points * (sample_rate or 1.0), shares
+    return bins / points * checked_rate(sample_rate), shares
 
 
 def band_signal(signal: ArrayLike, node: Node, wavelet: str = "db4") -> np.ndarray:
@@ -68,6 +69,5 @@ def example_of(signals: Signals, label: object, most: int) -> np.ndarray:
 
 def _route(node: Node) -> list[int]:
     """From the root down, 1 where the high-pass filter is taken: the Gray code of the position."""
-    level = whole_number("a node's level", node[0], 0, MAX_DEPTH)
-    position = whole_number("a node's position", node[1], 0, 2**level - 1)
+    level, position = checked_node(node)
     return [(position ^ position >> 1) >> shift & 1 for shift in reversed(range(level))]

@@ -2,7 +2,6 @@
 
 from numbers import Integral
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -10,14 +9,15 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
 
-from .._checks import number_between, whole_number
+from .._checks import file_path, number_between, whole_number
 from .._errors import InputError, collected_warnings
+from .._labels import checked_labels, one_for_each
 from .._pruning import Node
 from .._signals import LazyFrames, Signals
 from .._threads import slices
 from .._writing import replacing
-from ..packets.energies import MAX_DEPTH, Window, orthogonal_filters, packet_energies
-from ..packets.nodes import band_edges
+from ..packets.energies import Window, orthogonal_filters, packet_energies
+from ..packets.nodes import MAX_DEPTH, band_edges
 from . import storage
 from .features import log_energies
 from .study import BankStudy, Size
@@ -68,11 +68,9 @@ class FilterBank(TransformerMixin, BaseEstimator):
             raise InputError("FilterBank requires y to be passed, but the target y is None")
         if self.sample_rate is not None:
             number_between("sample_rate", self.sample_rate, 0)
-        frames, labels = self._validated(X, fitting=True), np.asarray(y)
-        members = np.arange(len(frames)) if groups is None else groups
-        signals = Signals(
-            frames, labels[:, 0] if labels.shape[1:] == (1,) else labels, members, members, None
-        )
+        frames = self._validated(X, fitting=True)
+        members = np.arange(len(frames)) if groups is None else one_for_each("groups", groups, len(frames))
+        signals = Signals(frames, checked_labels("y", y, len(frames)), members, members, None)
         study = BankStudy(signals, self.wavelet, self.depth, self.window, self.classifier, self.cv)
         return self._adopt(
             study.bands(self.criterion, self.n_bands), study.depth, study.floor, frames.shape[1:]
@@ -131,7 +129,7 @@ class FilterBank(TransformerMixin, BaseEstimator):
     @classmethod
     def load(cls, file: str | PathLike[str]) -> Self:
         """Read what `save` wrote. Nothing in the file is run."""
-        path = Path(file).expanduser()
+        path = file_path(file)
         fields = storage.read_fields(path)
         try:
             bank = cls(**fields["settings"])
@@ -147,7 +145,7 @@ class FilterBank(TransformerMixin, BaseEstimator):
                 shape,
             )
             if fields["columns"] is not None:
-                bank.feature_names_in_ = np.array(fields["columns"], object)
+                bank.feature_names_in_ = np.array(fields["columns"], object).reshape(shape[0])
         except (LookupError, TypeError, ValueError) as error:
             raise InputError(f"{path.name} is damaged: {error}") from error
         return bank
@@ -165,6 +163,8 @@ class FilterBank(TransformerMixin, BaseEstimator):
 
     def _validated(self, frames: Any, fitting: bool) -> np.ndarray | LazyFrames:
         if isinstance(frames, LazyFrames):
+            if fitting:
+                self.__dict__.pop("feature_names_in_", None)
             return frames
         least = 2 if fitting else 1
         try:

@@ -1,5 +1,6 @@
 """Folds that keep a group together."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from .._checks import whole_number
 from .._errors import InputError, listed
+from .._labels import group_codes
 
 MAX_FOLDS = 100
 
@@ -17,10 +19,13 @@ def fold_of_each_frame(
     classes: np.ndarray, names: np.ndarray, groups: ArrayLike | None, cv: Any
 ) -> tuple[np.ndarray, list[str]]:
     """The fold that holds each frame out, and warnings. `cv` is a number of folds or a splitter."""
-    members = np.arange(len(classes)) if groups is None else codes_of("groups", groups, len(classes))
+    members = np.arange(len(classes)) if groups is None else group_codes("groups", groups, len(classes))
     cautions = []
-    if hasattr(cv, "split"):
-        splits = cv.split(classes, names[classes], groups)
+    if hasattr(cv, "split") and not isinstance(cv, str):
+        try:
+            splits = list(islice(cv.split(classes, names[classes], groups), MAX_FOLDS + 1))
+        except ValueError as error:
+            raise InputError(f"cv cannot split these frames: {error}") from error
     else:
         wanted = whole_number("cv", cv, 2, MAX_FOLDS)
         counts, available = np.bincount(classes), members.max() + 1
@@ -49,10 +54,3 @@ def fold_of_each_frame(
             "on when tested, and counts as wrong"
         )
     return fold, cautions
-
-
-def codes_of(name: str, values: ArrayLike, frames: int) -> np.ndarray:
-    given = np.asarray(values)
-    if given.shape != (frames,):
-        raise InputError(f"there are {frames} frames, but the {name} have shape {given.shape}")
-    return pd.factorize(given, use_na_sentinel=False)[0]

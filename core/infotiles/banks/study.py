@@ -11,15 +11,16 @@ from numpy.typing import ArrayLike
 
 from .._checks import one_of, real_array, whole_number
 from .._errors import InputError, collected_warnings, warn
+from .._labels import group_codes
 from .._pruning import Node
-from .._signals import Signals
+from .._signals import Signals, require_signals
 from .._threads import completed, thread_count, thread_map
 from ..packets.energies import Window, packet_energies
-from ..packets.gains import class_codes
+from ..packets.gains import frame_classes
 from ..packets.rivals import quietest
 from . import discriminants
 from .choice import CRITERIA
-from .folds import codes_of, fold_of_each_frame
+from .folds import fold_of_each_frame
 from .results import Accuracy, AccuracyCurve
 from .trees import checked_leaves
 from .trials import Trials
@@ -60,18 +61,13 @@ class BankStudy:
     ) -> None:
         self.signals, self.wavelet, self.window = signals, wavelet, window
         self.classifier, self.cv, self._executor = classifier, cv, executor
-        if classifier is not None and not all(
-            hasattr(classifier, need) for need in ("get_params", "predict")
-        ):
-            raise InputError(f"classifier must be a scikit-learn classifier, not {classifier!r}")
-        codes = class_codes(signals.labels, len(signals.frames))
-        if codes.max() >= MAX_CLASSES:
+        require_signals(signals)
+        is_model = all(hasattr(classifier, need) for need in ("get_params", "predict"))
+        if classifier is not None and (not is_model or isinstance(classifier, type)):
             raise InputError(
-                f"there are {codes.max() + 1:,} classes; at most {MAX_CLASSES:,} can be told apart"
+                f"classifier must be an instance of a scikit-learn classifier, not {classifier!r}"
             )
-        names = np.asarray(signals.labels)[np.unique(codes, return_index=True)[1]]
-        order = pd.factorize(names, sort=True)[0]
-        self.classes = names[order.argsort()]
+        codes, self.classes = frame_classes(signals.labels, len(signals.frames), MAX_CLASSES)
         with collected_warnings() as self._cautions:
             energies = packet_energies(signals.frames, wavelet, depth, window, executor=executor)
         warn(*self._cautions)
@@ -80,7 +76,7 @@ class BankStudy:
         self.floor = quietest(energies[..., 0])
         undivided = np.zeros_like(codes)
         self._trials = Trials(
-            signals.frames, energies, self.floor, self.classes, order[codes], classifier, undivided
+            signals.frames, energies, self.floor, self.classes, codes, classifier, undivided
         )
         self._scores: dict[tuple[str, int], np.ndarray] = {}
 
@@ -212,7 +208,7 @@ class BankStudy:
         right = predicted == codes
         return Accuracy(
             float(right.mean()),
-            _by_vote(predicted, codes, codes_of("recordings", self.signals.recordings, len(fold))),
+            _by_vote(predicted, codes, group_codes("recordings", self.signals.recordings, len(fold))),
             np.bincount(fold, right) / np.bincount(fold),
             float(np.bincount(codes).max() / len(fold)),
             self.classes,

@@ -1,6 +1,6 @@
-"""Built-in signals, distributions and families of sets. None needs a download."""
+"""Built-in signals, distributions, classes and families of sets. None needs a download."""
 
-from ..tradeoff.examples import fading_gaps, narrowing_stripes, plane_classes
+from .classes import fading_gaps, narrowing_stripes, plane_classes
 from .distributions import Distribution, checkerboard, heavy_tails, normal, sinusoid
 from .families import circle_family, normal_family, skewed_family, swiss_roll_family, turning_photograph
 from .pairs import mixture_and_normal, scaled_normals, shifted_normals

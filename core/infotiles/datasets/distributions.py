@@ -59,8 +59,8 @@ def heavy_tails(r: float = 0.8, dof: float = 2.0) -> Distribution:
 
 def sinusoid(noise: float = 0.25, periods: int = 2) -> Distribution:
     """A uniform x, and its sine plus normal noise: strongly dependent, yet barely correlated."""
-    number_between("noise", noise, 0.005)
-    whole_number("periods", periods, 1)
+    number_between("noise", noise, 0.005, 1e6)
+    whole_number("periods", periods, 1, 10**6)
 
     def draw(n: int, rng: np.random.Generator) -> Sample:
         x = rng.random(n)

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from .._checks import Seed, generator, whole_number
 from .._sets import Sets
 
-MOST_POINTS = 100_000
+MAX_POINTS = 100_000
 PHOTOGRAPH_SIDE = 96
 
 
@@ -76,7 +76,7 @@ def _normals(
     rng: Seed,
 ) -> Sets:
     centres = np.column_stack(means)[:, np.newaxis]
-    shape = (len(centres), whole_number("n", n, 1, MOST_POINTS), len(means))
+    shape = (len(centres), whole_number("n", n, 1, MAX_POINTS), len(means))
     points = generator(rng).normal(centres, np.reshape(spread, (-1, 1, 1)), shape)
     names = tuple(
         ", ".join(f"{name} = {round(values[at], 2) + 0:g}" for name, values in parameters.items())

@@ -11,12 +11,13 @@ from scipy.special import digamma
 
 from .._checks import one_of, real_array, whole_number
 from .._errors import InputError, collected_warnings, warn
-from .sets import MAX_SETS
+from .._sets import MAX_SETS
 
 METHODS = ("isomap", "mds", "laplacian")
 # Steps of up to this many tolls join any two points, so that noise is a small part of each step.
 REACH_IN_TOLLS = 12
 FEWEST_NEIGHBOURS = 4
+MAX_DIMS = 100
 
 
 def geodesic_distances(distances: ArrayLike, neighbours: int | str = "auto") -> np.ndarray:
@@ -45,13 +46,17 @@ def embed(
     """
     one_of("method", method, METHODS)
     direct = _checked(distances, 2)
-    dims = whole_number("dims", dims, 1, len(direct) - 1)
+    wanted = whole_number("dims", dims, 1, max(len(direct) - 1, MAX_DIMS))
+    dims = min(wanted, len(direct) - 1)
+    if dims < wanted:
+        warn(f"{len(direct)} sets span at most {dims}-D, so the other coordinates are 0")
     if method == "laplacian":
         points = _eigenmap(direct, neighbours, dims)
     else:
         points = _scaled(direct if method == "mds" else geodesic_distances(direct, neighbours), dims)
     # An eigenvector's sign is arbitrary, and would otherwise flip the map from one machine to the next.
-    return points * np.where(points[np.abs(points).argmax(axis=0), np.arange(dims)] < 0, -1, 1)
+    signs = np.where(points[np.abs(points).argmax(axis=0), np.arange(dims)] < 0, -1, 1)
+    return np.pad(points * signs, [(0, 0), (0, wanted - dims)])
 
 
 def intrinsic_dimension(distances: ArrayLike, neighbours: int | str = "auto") -> float:
@@ -118,7 +123,8 @@ def _neighbour_graph(direct: np.ndarray, neighbours: int | str) -> tuple[np.ndar
         reach = np.clip(np.quantile(reach, 0.75), nearest[:, [min(k, FEWEST_NEIGHBOURS)]], reach)
         reach = np.maximum(reach, REACH_IN_TOLLS * toll)
     # Many sets can tie at the greatest distance, π, which says only that they share no cell.
-    joined = (direct <= reach) & (direct < direct.max() * (1 - 1e-9))
+    saturated = direct > np.pi * (1 - 1e-9) if math.isclose(direct.max(), np.pi) else np.False_
+    joined = (direct <= reach) & ~saturated
     joined |= joined.T
     pieces = connected_components(csr_array(joined), directed=False)[0]
     if pieces > 1:

@@ -5,17 +5,13 @@ from typing import Any
 
 import numpy as np
 from scipy import fft
-from skimage.transform import resize
-from skimage.util import img_as_float32
 
 from .._checks import Seed, generator, one_of
-from .._errors import InputError
+from .._images import prepared_image
 from .distances import Reference
 from .sets import Pool, members
 
 FEATURES = ("intensity", "gabor")
-# Larger images are first shrunk to this many pixels along their longer side.
-LONGEST_SIDE = 128
 GABOR_FREQUENCIES = 0.25 / np.sqrt(2) ** np.arange(5)
 GABOR_ANGLES = np.arange(8) * np.pi / 8
 # Gabor magnitudes are smooth, so every second row and column holds nearly all that they have.
@@ -62,27 +58,7 @@ def image_references(
 
 
 def prepared(images: Any) -> list[np.ndarray]:
-    """Each of shape (rows, columns, 1 or 3), with the range of 8 and 16 bits scaled to that from 0 to 1."""
     return [prepared_image(name, image) for name, image in members(images, "image").items()]
-
-
-def prepared_image(name: str, given: Any) -> np.ndarray:
-    try:
-        image = np.asarray(given)
-    except ValueError as error:
-        raise InputError(f"{name} has rows of unequal lengths") from error
-    image = image[..., np.newaxis] if image.ndim == 2 else image
-    if image.ndim != 3 or image.shape[2] > 4 or min(image.shape[:2]) < 2 or image.dtype.kind not in "buif":
-        raise InputError(f"{name} must be numbers of shape (rows, columns[, colours]), not {image.shape}")
-    image = img_as_float32(image) if image.dtype in (np.uint8, np.uint16) else image.astype(np.float32)
-    if not np.isfinite(image).all():
-        raise InputError(f"{name} holds NaN or infinite values")
-    if image.shape[2] % 2 == 0:
-        opacity = image[..., -1:]
-        image = image[..., :-1] * opacity / max(opacity.max(), 1)
-    if (excess := max(image.shape[:2]) / LONGEST_SIDE) > 1:
-        image = resize(image, [max(2, round(side / excess)) for side in image.shape[:2]], preserve_range=True)
-    return image
 
 
 def channel_pools(images: list[np.ndarray], features: str, colours: int) -> Iterator[Pool]:

@@ -11,7 +11,7 @@ from .._checks import Seed, one_of, whole_number
 from .._errors import InputError, collected_warnings, warn
 from .._sets import Sets
 from .distances import Reference
-from .geometry import METHODS, embed, geodesic_distances, intrinsic_dimension
+from .geometry import MAX_DIMS, METHODS, embed, geodesic_distances, intrinsic_dimension
 from .grids import Grids
 from .images import FEATURES, channel_pools, image_references, prepared
 from .pairs import Pair, pair_of
@@ -52,17 +52,13 @@ class SetMap:
     def laid_out(self, method: str = "auto", dims: int = 2) -> "SetMap":
         """Another map from the same distances."""
         _check_layout(method, dims)
-        count = len(self.sets)
         if method == "auto":
-            method = "isomap" if count >= FEWEST_FOR_NEIGHBOURS else "mds"
+            method = "isomap" if len(self.sets) >= FEWEST_FOR_NEIGHBOURS else "mds"
         with collected_warnings() as notes:
             # Isomap is the scaling of the paths, which are slow to find again.
             distances, scaling = (self.paths, "mds") if method == "isomap" else (self.distances, method)
-            points = embed(distances, scaling, min(dims, count - 1))
-        if dims >= count:
-            notes.append(f"{count} sets span at most {count - 1}-D, so the other coordinates are 0")
+            points = embed(distances, scaling, dims)
         warn(*notes)
-        points = np.pad(points, [(0, 0), (0, dims - points.shape[1])])
         return replace(self, method=method, coordinates=points, _notes_on_layout=tuple(notes))
 
     def pair(self, first: int, second: int) -> Pair:
@@ -164,4 +160,4 @@ def _references(
 
 def _check_layout(method: str, dims: int) -> None:
     one_of("method", method, ("auto", *METHODS))
-    whole_number("dims", dims, 1, 100)
+    whole_number("dims", dims, 1, MAX_DIMS)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from .._checks import one_of, real_array
 from .._errors import InputError, listed, warn
+from .._sets import MAX_SETS
 
-MAX_SETS = 10_000
 MAX_COLUMNS = 1000
 
 

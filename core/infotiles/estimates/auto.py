@@ -9,7 +9,7 @@ from ..partitions.tables import entropy
 from . import mixtures
 from .cautions import curve_cautions, overlap_cautions, row_cautions
 from .neighbour_terms import divergence_terms, doubling, information_terms, label_terms, stranded_share
-from .result import Finding
+from .result import CONSTANT, Finding
 from .scales import Blend, blend
 from .scores import as_levels, as_scores, binormal_scores, fingerprint, levels, untied_ranks
 from .variables import MIN_ROWS, Variable
@@ -22,7 +22,7 @@ def information(x: Variable, y: Variable, *, given: Variable, seed: int) -> Find
     # A fixed order of the sides makes the value symmetric to the last digit.
     x, y = sorted((x, y), key=lambda side: (fingerprint(side.numbers), fingerprint(side.labels)))
     if not (x.varies and y.varies):
-        return Finding(0.0, used="a constant side, which carries no information", variance=0.0)
+        return Finding(0.0, used=CONSTANT, variance=0.0)
     cautions = row_cautions([x, y])
     ceiling = min((entropy(side.labels) for side in (x, y) if not side.dims), default=np.inf)
     dims = x.dims + y.dims + given.dims

@@ -56,7 +56,9 @@ def divergence_finding(tree: CutTree, p: Variable, q: Variable) -> Finding:
     """Σ P(A) · ln[P(A) / Q(A)] on cells that were grown from q."""
     counts = tree.count(p.numbers)
     partition = partition_of(tree, p.names, counts, rel_entr(counts / p.rows, tree.counts / q.rows))
-    return Finding(partition.terms.sum(), partition, uncut_axes(tree, q.numbers, q.names))
+    return Finding(
+        partition.terms.sum(), partition, uncut_axes(tree, np.hstack([p.numbers, q.numbers]), q.names)
+    )
 
 
 def partition_of(tree: CutTree, axes: tuple[str, ...], counts: np.ndarray, terms: np.ndarray) -> Partition:

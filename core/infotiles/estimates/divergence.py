@@ -12,7 +12,7 @@ from ..partitions.tree import CutTree
 from . import auto, knn
 from .cells import divergence_finding
 from .pruned import pruned_divergence
-from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported, seed_for
+from .result import NATS_PER_UNIT, Estimate, Finding, chosen_method, reported, seed_for
 from .variables import Discrete, Variable, two_samples
 
 
@@ -41,23 +41,22 @@ def kl_divergence(
     p: ArrayLike,
     q: ArrayLike,
     method: str = "auto",
-    *,
     unit: str = "nats",
     missing: str = "raise",
     rng: Seed = 0,
+    *,
     discrete: Discrete = None,
     **options: Any,
 ) -> Estimate:
     """Estimate D(P‖Q) from a sample of each. "auto" takes numbers and labels, the others numbers.
 
     "knn" takes `k`. "spacing" (one column only), "gessaman" and "tsvq" build cells from Q's sample alone,
-    and take `tau` and `scale`. `rng` and `discrete` are as in `mutual_information`.
+    and take `tau` and `scale`; "pruned" takes `lam`. `rng` and `discrete` are as in `mutual_information`.
 
     >>> kl_divergence(range(100), range(100)).value
     0.0
     """
-    estimator = METHODS[one_of("method", method, METHODS)]
-    check_options(method, estimator, options)
+    estimator = chosen_method(method, METHODS, options)
     one_of("unit", unit, NATS_PER_UNIT)
     if method != "auto" and discrete is None:
         discrete = False

@@ -23,8 +23,8 @@ SCALES = (4, 8, 16, 32)
 # A steady trend is the commonest dependence, and would otherwise be one of some thirty equal candidates.
 HEAD_START = 0.7
 MOST_CLASSES = 128
-MOST_PAIRS = 2500
-MOST_PERMUTATIONS = 10**6
+MAX_PAIRS = 2500
+MAX_PERMUTATIONS = 10**6
 BATCH_ENTRIES = 2**21
 
 
@@ -66,14 +66,14 @@ def independence_test(
     >>> independence_test(x, np.cos(3 * x)).pvalue
     0.001
     """
-    permutations = whole_number("permutations", permutations, 1, MOST_PERMUTATIONS)
+    permutations = whole_number("permutations", permutations, 1, MAX_PERMUTATIONS)
     chance = generator(rng)
     (first, second), notes = paired_variables(
         {"x": x, "y": y}, missing, False if discrete is None else discrete
     )
-    if first.dims * second.dims > MOST_PAIRS:
+    if first.dims * second.dims > MAX_PAIRS:
         raise InputError(
-            f"x and y make {first.dims * second.dims:,} pairs of columns; the limit is {MOST_PAIRS:,}"
+            f"x and y make {first.dims * second.dims:,} pairs of columns; the limit is {MAX_PAIRS:,}"
         )
     rows, pairs = first.rows, list(product(_binnings(first), _binnings(second)))
     if not pairs:

@@ -13,7 +13,7 @@ from ..partitions.tree import CutTree
 from . import auto, knn, smooth
 from .cells import JointSpace
 from .pruned import pruned_information
-from .result import NATS_PER_UNIT, Estimate, Finding, check_options, reported, seed_for, takes
+from .result import NATS_PER_UNIT, Estimate, Finding, chosen_method, reported, seed_for, takes
 from .variables import Discrete, Variable, paired_variables
 
 
@@ -63,14 +63,13 @@ def mutual_information(
 
     "auto" and "knn" (option `k`) take `given`, and their result has an `interval`. `rng` orders tied rows.
     "gessaman", "tsvq" and "product" take `tau` and `scale`; "darbellay-vajda" takes `r`, `s`, `min_points`
-    and `delta`; "kernel" takes `bandwidth`. A numeric column with few distinct values counts as labels,
-    unless `discrete` says otherwise: True, False, or the names of the sides or columns that are labels.
+    and `delta`; "pruned" takes `lam`; "kernel" takes `bandwidth`. A numeric column with few distinct values
+    counts as labels, unless `discrete` says otherwise: True, False, or the sides or columns that are labels.
 
     >>> mutual_information(list("abcd") * 25, list("wxyz") * 25, unit="bits").value
     2.0
     """
-    estimator = METHODS[one_of("method", method, METHODS)]
-    check_options(method, estimator, options)
+    estimator = chosen_method(method, METHODS, options)
     one_of("unit", unit, NATS_PER_UNIT)
     if method in ("kernel", "gaussian") and discrete is None:
         discrete = False

@@ -9,17 +9,17 @@ from .._checks import whole_number
 from .._errors import InputError
 from .cautions import curve_cautions, overlap_cautions, row_cautions
 from .neighbour_terms import divergence_terms, information_terms, label_terms, stranded_share
-from .result import Finding
+from .result import CONSTANT, Finding
 from .scores import as_levels, as_scores, levels, normal_quantiles, untied_ranks
 from .variables import Variable
 
-MOST_NEIGHBOURS = 1000
+MAX_NEIGHBOURS = 1000
 TIES = "numbers with ties were replaced by normal scores, tied rows in a seeded random order"
 
 
 def information(x: Variable, y: Variable, k: int = 3, *, given: Variable, seed: int) -> Finding:
     """Kraskov, Stögbauer and Grassberger's first estimator, on columns of variance 1."""
-    k = whole_number("k", k, 1, min(MOST_NEIGHBOURS, x.rows - 1))
+    k = whole_number("k", k, 1, min(MAX_NEIGHBOURS, x.rows - 1))
     sides, cautions = [x, y, given], row_cautions([x, y])
     if not any(side.dims for side in sides):
         terms = label_terms(x.labels, y.labels, given.labels)
@@ -30,7 +30,7 @@ def information(x: Variable, y: Variable, k: int = 3, *, given: Variable, seed: 
         for level, side in zip(ranked, sides, strict=True)
     )
     if not (ranked[0].varies and ranked[1].varies):
-        return Finding(0.0, used="a constant side, which carries no information", variance=0.0)
+        return Finding(0.0, used=CONSTANT, variance=0.0)
     x, y, given = as_scores(ranked, seed) if tied else [replace(s, numbers=_scaled(s.numbers)) for s in sides]
     ks = np.unique([1, k])
     terms = information_terms(x, y, given, ks)
@@ -44,7 +44,7 @@ def divergence(p: Variable, q: Variable, k: int = 3, *, seed: int) -> Finding:
     """Wang, Kulkarni and Verdú's ratio of distances, on columns of pooled variance 1."""
     if p.labels.any() or q.labels.any() or not q.dims:
         raise InputError("knn needs numbers, not labels; use the default method")
-    k = whole_number("k", k, 1, min(MOST_NEIGHBOURS, p.rows - 1, q.rows))
+    k = whole_number("k", k, 1, min(MAX_NEIGHBOURS, p.rows - 1, q.rows))
     pooled = np.concatenate([p.numbers, q.numbers], axis=1)
     ranked = [levels(column) for column in pooled]
     tied = any(column.max() < len(column) - 1 for column in ranked)

@@ -12,7 +12,7 @@ from scipy import sparse
 from .._errors import InputError, collected_warnings, listed, warn
 from .._threads import thread_map
 from .information import mutual_information
-from .variables import MAX_COLUMNS, Discrete
+from .variables import MAX_COLUMNS, Discrete, named_labels
 
 MOST_WARNINGS = 10
 
@@ -46,7 +46,7 @@ def pairwise_information(
         raise InputError("pairwise_information has no option 'given'; use mutual_information for each pair")
     columns = [column.rename(str(name)) for name, column in frame.items()]
     names = [str(column.name) for column in columns]
-    if isinstance(labels := _named(discrete, names), set):
+    if isinstance(labels := named_labels(discrete, names), set):
         # Passed on by name, a column called "x" would be taken for a side.
         columns = [column.astype("category") if column.name in labels else column for column in columns]
         discrete = False
@@ -101,7 +101,7 @@ def information_scores(
     names = [name if isinstance(name, str) else f"X[{at}]" for at, name in enumerate(frame.columns)]
     if not names:
         raise InputError("X has no columns")
-    labels, options = _named(discrete, ["x", "y", *names]), _repeatable(options)
+    labels, options = named_labels(discrete, ["x", "y", *names]), _repeatable(options)
 
     def estimate(at: int) -> tuple[float, list[str]]:
         values = frame.iloc[:, at] if matrix is None else matrix[:, [at]].toarray().ravel()
@@ -122,15 +122,6 @@ def _frame(name: str, table: Any) -> pd.DataFrame:
         return pd.DataFrame(table, copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a table with columns of equal length") from error
-
-
-def _named(discrete: Any, known: Sequence[str]) -> bool | set[str] | None:
-    if discrete is None or isinstance(discrete, bool):
-        return discrete
-    named = {str(name) for name in (discrete if pd.api.types.is_list_like(discrete) else [discrete])}
-    if named - set(known):
-        raise InputError(f"discrete must be True, False, or names among {listed(known)}")
-    return named
 
 
 def _repeatable(options: Mapping[str, Any]) -> dict[str, Any]:

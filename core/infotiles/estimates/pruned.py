@@ -1,16 +1,16 @@
 """A deep tree of median cuts, pruned back to the cells that the data support."""
 
 import math
-from numbers import Real
 
 import numba
 import numpy as np
 from scipy.special import entr, rel_entr, xlogy
 
+from .._checks import not_negative
 from .._errors import InputError
 from .._pruning import pruning_path
-from ..packets.cmi import _hypergeometric_mean
 from ..partitions import growth
+from ..partitions.chance import hypergeometric_means
 from ..partitions.result import Construction, Partition
 from ..partitions.tables import combined
 from ..partitions.tree import CutTree
@@ -45,7 +45,9 @@ def pruned_divergence(p: Variable, q: Variable, lam: float | None = None) -> Fin
     biases = (of_p > 0) * (1 + of_p / of_q) / (2 * p.rows)
     terms = rel_entr(counts / p.rows, tree.counts / q.rows) - _shared_out(0.0, biases, tree.cut_nodes, counts)
     partition = _pruned(tree, p.names, counts, terms, 2 * biases**2, lam)
-    return Finding(partition.terms.sum(), partition, uncut_axes(tree, q.numbers, q.names))
+    return Finding(
+        partition.terms.sum(), partition, uncut_axes(tree, np.hstack([p.numbers, q.numbers]), q.names)
+    )
 
 
 def cut_biases(space: JointSpace, tree: CutTree) -> np.ndarray:
@@ -63,7 +65,7 @@ def cut_biases(space: JointSpace, tree: CutTree) -> np.ndarray:
         )
         gains = -c_log_c[drawn]
         for part in (below, whole - below):
-            gains += _hypergeometric_means(c_log_c, whole, part, drawn) + drawn * entr(part / whole)
+            gains += hypergeometric_means(c_log_c, whole, part, drawn) + drawn * entr(part / whole)
         biases += np.bincount(cut, gains, len(biases)) / rows
     return np.maximum(biases, 0)
 
@@ -77,7 +79,7 @@ def _label_bias(x: np.ndarray, y: np.ndarray) -> float:
     marked, drawn = (grid.ravel() for grid in np.meshgrid(x_sizes, y_sizes, indexing="ij"))
     counts, times = np.arange(rows + 1.0), np.outer(x_times, y_times).ravel()
     joint, pairs = (
-        times @ _hypergeometric_means(values, np.full(len(times), rows), marked, drawn)
+        times @ hypergeometric_means(values, np.full(len(times), rows), marked, drawn)
         for values in (entr(counts / rows), np.sign(counts))
     )
     shuffled = entr(of_x / rows).sum() + entr(of_y / rows).sum() - joint
@@ -100,8 +102,6 @@ def _pruned(
     lam: float | None,
 ) -> Partition:
     """`variances` are those of the cuts' gains where there is nothing to find."""
-    if lam is not None and (not isinstance(lam, Real) or not lam >= 0):
-        raise InputError(f"lam must be a number from 0 up, not {lam!r}")
     gains, children = np.zeros(len(terms)), np.full((len(terms), 2), -1)
     gains[tree.cut_nodes] = terms[1::2] + terms[2::2] - terms[tree.cut_nodes]
     children[tree.cut_nodes] = np.arange(1, len(terms)).reshape(-1, 2)
@@ -113,7 +113,7 @@ def _pruned(
     born = np.concatenate([[0], ended[tree.cut_nodes].repeat(2)])
     seen, (low, high) = born < ended, tree.boxes()
     built = Construction(low[seen], high[seen], counts[seen], terms[seen], born[seen], ended[seen], lambdas)
-    return Partition(axes, built, int(np.argmax(lambdas <= lam)))
+    return Partition(axes, built, int(np.argmax(lambdas <= not_negative("lam", lam))))
 
 
 def _chosen_penalty(lambdas: np.ndarray, scores: np.ndarray, total: float, variances: np.ndarray) -> float:
@@ -123,16 +123,6 @@ def _chosen_penalty(lambdas: np.ndarray, scores: np.ndarray, total: float, varia
         return 0.0
     enough = scores >= min(total - math.sqrt(variances.sum()), scores[-1])
     return min(lambdas[enough.argmax()], math.log1p(len(variances)) * math.sqrt(2 * variances.mean()))
-
-
-@numba.njit(nogil=True, cache=True)
-def _hypergeometric_means(
-    values: np.ndarray, sizes: np.ndarray, marked: np.ndarray, drawn: np.ndarray
-) -> np.ndarray:
-    means = np.empty(len(sizes))
-    for each in range(len(sizes)):
-        means[each] = _hypergeometric_mean(values, sizes[each], marked[each], drawn[each])
-    return means
 
 
 @numba.njit(nogil=True, cache=True)

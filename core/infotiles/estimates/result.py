@@ -8,11 +8,12 @@ from typing import Any
 
 from scipy.special import ndtri
 
-from .._checks import Seed, generator, number_between
+from .._checks import Seed, generator, number_between, one_of
 from .._errors import InputError, listed, warn
 from ..partitions.result import Partition
 
 NATS_PER_UNIT = {"nats": 1.0, "bits": math.log(2)}
+CONSTANT = "a constant side, which carries no information"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +77,20 @@ def seed_for(method: Callable[..., Finding], rng: Seed) -> dict[str, Any]:
     return {"seed": seed} if takes(method, "seed") else {}
 
 
-def check_options(name: str, method: Callable[..., Finding], options: Mapping[str, Any]) -> None:
+def chosen_method(
+    name: str, methods: Mapping[str, Callable[..., Finding]], options: Mapping[str, Any]
+) -> Callable[..., Finding]:
+    method = methods[one_of("method", name, methods)]
     known = options_of(method)
     if unknown := options.keys() - known:
-        raise InputError(
-            f"{name} has no option {listed(sorted(unknown))}; it takes {listed(known) or 'none'}"
+        others = [other for other, each in methods.items() if options.keys() <= set(options_of(each))]
+        advice = (
+            f"set method to one that has: {listed(others)}"
+            if others
+            else f"it takes {listed(known) or 'none'}"
         )
+        raise InputError(f"the method {name!r} has no option {listed(sorted(unknown))}; {advice}")
+    return method
 
 
 def reported(finding: Finding, method: str, unit: str, rows: int, notes: Sequence[str]) -> Estimate:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._checks import one_of
+from .._checks import one_of, several
 from .._errors import InputError, listed
 from ..partitions.tables import combined
 
@@ -51,9 +51,15 @@ class Variable:
         """Whether it has numbers, or more than one label."""
         return bool(self.dims or self.labels.any())
 
-    def take(self, rows: np.ndarray) -> "Variable":
-        labels = combined([self.labels[rows]], len(rows))
-        return Variable(np.ascontiguousarray(self.numbers[:, rows]), self.names, labels)
+
+def named_labels(discrete: Discrete, known: Collection[str]) -> bool | set[str] | None:
+    """`discrete` as it is if it names nothing, and otherwise as a set of `known` names."""
+    if discrete is None or isinstance(discrete, bool | np.bool_):
+        return None if discrete is None else bool(discrete)
+    named = set(map(str, several(discrete)))
+    if not named <= set(known):
+        raise InputError(f"discrete must be True, False, or names among {listed(known)}")
+    return named
 
 
 def paired_variables(
@@ -90,7 +96,13 @@ def two_samples(p: Any, q: Any, missing: str, discrete: Discrete) -> tuple[Varia
     for in_p, in_q in zip(own_p, own_q, strict=True):
         if in_p.is_label != in_q.is_label:
             raise InputError(f"one of {in_p.name} and {in_q.name} holds numbers, and the other labels")
-    pooled = _columns("p", pd.concat([first, second], ignore_index=True))
+    # Joining two categoricals of different categories would turn them into plain numbers.
+    pooled = [
+        replace(column, is_label=own.is_label)
+        for column, own in zip(
+            _columns("p", pd.concat([first, second], ignore_index=True)), own_p, strict=True
+        )
+    ]
     both = _variable(_judged(pooled, np.concatenate([kept_p, kept_q]), discrete))
     of_p, of_q = (
         Variable(np.ascontiguousarray(both.numbers[:, rows]), both.names, both.labels[rows])
@@ -102,7 +114,7 @@ def two_samples(p: Any, q: Any, missing: str, discrete: Discrete) -> tuple[Varia
 def _table(side: str, data: Any) -> pd.DataFrame:
     if isinstance(data, np.ndarray) and data.ndim not in (1, 2):
         raise InputError(f"{side} must be one column or a table of columns, not of shape {data.shape}")
-    if isinstance(data, list | tuple) and len({np.shape(row) for row in data[:1000]}) > 1:
+    if isinstance(data, list | tuple) and len({np.asarray(row, object).shape for row in data[:1000]}) > 1:
         raise InputError(f"the rows of {side} have unequal lengths")
     try:
         table = pd.DataFrame(data, copy=False)
@@ -124,9 +136,13 @@ def _columns(side: str, table: pd.DataFrame) -> list[Column]:
 
 def _as_floats(name: str, series: pd.Series) -> tuple[np.ndarray, bool]:
     """The values, and whether they number labels."""
+    kind = pd.api.types.infer_dtype(series)
+    if kind in ("date", "datetime"):
+        series = pd.to_datetime(series, utc=True, errors="coerce")
+    elif isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.to_timestamp()
     if series.dtype.kind in "mM":
         return (series - series.min()).dt.total_seconds().to_numpy(float, na_value=np.nan), False
-    kind = pd.api.types.infer_dtype(series)
     if kind == "complex":
         raise InputError(f"{name} holds complex numbers; give their two parts as two columns")
     if kind in NUMBER_KINDS:
@@ -163,17 +179,13 @@ def _complete_rows(columns: list[Column], missing: str, of_sample: str) -> tuple
 
 def _judged(columns: list[Column], kept: np.ndarray, discrete: Discrete) -> list[Column]:
     """The columns on the kept rows, with those that count as labels numbered from 0."""
-    if discrete is None or isinstance(discrete, bool):
-        named: set[str] = set()
-    else:
-        named = set(np.atleast_1d(discrete if isinstance(discrete, str) else list(discrete)).tolist())
-    known = {column.side for column in columns} | {column.name for column in columns}
-    if named - known:
-        raise InputError(f"discrete must be True, False, or names among {listed(sorted(known))}")
+    labels = named_labels(
+        discrete, sorted({name for column in columns for name in (column.side, column.name)})
+    )
     judged = []
     for column in columns:
         values = column.values if kept.all() else column.values[kept]
-        chosen = discrete is True or bool(named & {column.side, column.name})
+        chosen = bool(labels & {column.side, column.name} if isinstance(labels, set) else labels)
         is_label = column.is_label or chosen or (discrete is None and _has_few_values(values))
         judged.append(
             Column(column.side, column.name, pd.factorize(values)[0] if is_label else values, is_label)

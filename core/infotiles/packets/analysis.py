@@ -6,9 +6,9 @@ import numpy as np
 
 from .._checks import Seed, generator
 from .._errors import collected_warnings, warn
-from .._signals import Signals
+from .._signals import Signals, require_signals
 from .energies import Window, packet_energies
-from .gains import split_gains
+from .gains import frame_classes, split_gains
 from .rivals import quietest
 from .shuffling import noise_floor, shuffle_runs
 
@@ -52,17 +52,16 @@ def analyse_bands(
     rng: Seed = 0,
 ) -> BandAnalysis:
     """Energies, gains and noise floor in one call. `shuffle` first permutes the labels among whole runs."""
+    require_signals(signals)
     random = generator(rng)
     with collected_warnings() as cautions:
         energies = packet_energies(signals.frames, wavelet, depth, window)
     warn(*cautions)
-    classes, codes, counts = np.unique(signals.labels, return_inverse=True, return_counts=True)
-    gains = split_gains(energies, signals.labels, criterion)
+    codes, classes = frame_classes(signals.labels, len(energies))
     floor = noise_floor(energies, codes, signals.recordings, criterion, rng=random)
     if shuffle:
         codes = shuffle_runs(codes, signals.recordings, random)
-        gains, counts = split_gains(energies, codes, criterion), np.bincount(codes)
-
+    gains, counts = split_gains(energies, codes, criterion), np.bincount(codes)
     if energies.ndim == 3:
         energies = energies.mean(axis=1)
     silence = quietest(energies[:, 0])

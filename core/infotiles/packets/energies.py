@@ -13,10 +13,10 @@ from .._checks import real_array, whole_number
 from .._errors import InputError, warn
 from .._signals import LazyFrames
 from .._threads import completed, slices, thread_map
+from .nodes import MAX_DEPTH
 from .transform import LANES, kernel_filters, leaf_energies
 
 AUTO_DEPTH = 6
-MAX_DEPTH = 12
 SAMPLES_PER_TASK = 2**19
 BLOCKS_AHEAD = 16
 
@@ -66,7 +66,7 @@ def packet_energies(
             energies[parts[number]] = block
     if not np.isfinite(energies[..., 0]).all():
         frame = np.argwhere(~np.isfinite(energies[..., 0]))[0, 0]
-        raise InputError(f"frame {frame} holds a NaN or an infinite value")
+        raise InputError(f"frame {frame} holds a NaN, or an infinite value or energy")
     return energies
 
 
@@ -117,7 +117,7 @@ def _depth_for(length: int, depth: int | str) -> int:
 def _window_weights(window: Window, length: int) -> np.ndarray:
     if window is None:
         return np.ones(length)
-    if isinstance(window, str | tuple):
+    if isinstance(window, str) or (isinstance(window, tuple) and window and isinstance(window[0], str)):
         from scipy.signal import get_window  # Slow to import, and most calls do without.
 
         try:

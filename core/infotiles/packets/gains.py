@@ -1,13 +1,14 @@
 """What each split of the packet tree gains, under a choice of criteria."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._checks import one_of, real_array
 from .._errors import InputError
+from .._labels import coded_classes
 from .._threads import thread_map
 from .cmi import cmi_gain, product_cmi_gain
 from .rivals import energy_gain, fisher_gain, kl_gain
@@ -36,7 +37,7 @@ def split_gains(
     """
     one_of("criterion", criterion, CRITERIA)
     by_channel = _checked_energies(energies)
-    return gains_on(by_channel, slice(None), class_codes(labels, len(by_channel)), criterion, workers)
+    return gains_on(by_channel, slice(None), frame_classes(labels, len(by_channel))[0], criterion, workers)
 
 
 def gains_on(
@@ -57,19 +58,12 @@ def gains_on(
     return np.array(thread_map(gain, range(energies.shape[-1] // 2), workers))
 
 
-def class_codes(labels: ArrayLike, frames: int) -> np.ndarray:
-    """The labels as 0, 1, 2, ..."""
-    values = np.asarray(labels)
-    if values.shape != (frames,):
-        raise InputError(f"there are {frames} frames, but the labels have shape {values.shape}")
-    codes, names = pd.factorize(values)
-    if (codes < 0).any():
-        raise InputError(f"{(codes < 0).sum()} labels are missing, the first at frame {codes.argmin()}")
-    if len(names) < 2:
-        raise InputError(f"there is only one class, {str(names[0])!r}; at least two are needed")
-    if len(names) == frames:
+def frame_classes(labels: ArrayLike, frames: int, most: float = math.inf) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each frame's class, and the classes in order."""
+    codes, classes = coded_classes("labels", labels, frames, most=most)
+    if len(classes) == frames:
         raise InputError("every frame has a class of its own; labels must name classes that frames share")
-    return codes.astype(np.int64)
+    return codes, classes
 
 
 def _checked_energies(energies: ArrayLike) -> np.ndarray:

@@ -1,10 +1,13 @@
 """What gains look like when the labels mean nothing."""
 
+from collections.abc import Sized
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import Seed, generator, whole_number
 from .._errors import InputError
+from .._labels import checked_labels, group_codes
 from .gains import split_gains
 
 
@@ -14,10 +17,12 @@ def shuffle_runs(labels: ArrayLike, recordings: ArrayLike | None = None, rng: Se
     Neighbouring frames overlap, so a shuffle frame by frame would understate what chance can do.
     Without `recordings`, all frames count as one recording.
     """
-    values = np.asarray(labels)
-    sources = np.zeros(values.shape) if recordings is None else np.asarray(recordings)
-    if values.ndim != 1 or sources.shape != values.shape:
-        raise InputError("labels and recordings must be flat lists with one entry for each frame")
+    if not isinstance(labels, Sized):
+        raise InputError("labels must be a flat list with one entry for each frame")
+    values = checked_labels("labels", labels, len(labels))
+    sources = (
+        np.zeros(len(values)) if recordings is None else group_codes("recordings", recordings, len(values))
+    )
     starts_run = np.ones(len(values), bool)
     starts_run[1:] = (values[1:] != values[:-1]) | (sources[1:] != sources[:-1])
     return generator(rng).permutation(values[starts_run])[starts_run.cumsum() - 1]

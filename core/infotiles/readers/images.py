@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from .._errors import InputError, warn
-from ..embedding.images import LONGEST_SIDE, prepared_image
+from .._images import LONGEST_SIDE, prepared_image
 from .files import Entry
 
 SUFFIXES = (

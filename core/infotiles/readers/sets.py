@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._checks import whole_number
+from .._checks import several, whole_number
 from .._errors import InputError, collected_warnings, listed, warn
-from .._sets import Sets
-from ..embedding.sets import MAX_SETS
+from .._sets import MAX_SETS, Sets
 from . import images, tables
 from .files import Entry, Source, gather
 from .grids import MAX_BYTES
@@ -39,7 +38,7 @@ def read_sets(
     ('owl', 'tit')
     """
     whole_number("most", most, 2, MAX_SETS)
-    wanted = [columns] if isinstance(columns, str) else [str(column) for column in columns]
+    wanted = [] if columns is None else [str(column) for column in several(columns)]
     with collected_warnings() as notes:
         files, kind = _of_one_kind(gather(source))
         if kind == "tables" and len(files) == 1:
@@ -92,16 +91,12 @@ def _check_count(count: int, most: int, subject: str) -> None:
 
 
 def _table(file: Entry, options: dict[str, Any]) -> pd.DataFrame:
-    """With no warning of unclear columns: those that are used are refused."""
     content = file.read(MAX_BYTES)
     try:
-        with collected_warnings() as notes:
-            table = tables.read_table(file.name, content=content, **options)
+        return tables.table_for_choosing(file.name, content=content, **options)
     except InputError as error:
         folder = file.name.removesuffix(file.path.name)
         raise InputError(f"{folder}{error}") from error
-    warn(*(note for note in notes if note not in table.attrs["unclear"].values()))
-    return table
 
 
 def _split(file: Entry, by: str | None, wanted: list[str], most: int, options: dict[str, Any]) -> Sets:

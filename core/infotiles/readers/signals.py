@@ -1,8 +1,7 @@
 """Labelled signals from files of any layout."""
 
 from collections import Counter
-from collections.abc import Collection as Several
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -27,7 +26,7 @@ def read_signals(
     path: Source,
     frame: int | None = None,
     hop: int | None = None,
-    exclude: Several[object] = (),
+    exclude: Iterable[object] = (),
     pattern: str | None = None,
     label: str | None = None,
     group: str | None = None,

@@ -3,14 +3,14 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import islice
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from .._checks import one_of, whole_number
-from .._errors import InputError, listed, warn
+from .._checks import file_path, one_of, several, whole_number
+from .._errors import InputError, collected_warnings, listed, warn
 from .files import decoded, read_bytes
 from .grids import MAX_BYTES, OLD_EXCEL, ZIP, Grid, SheetGrid, TextGrid, head_of
 from .layout import data_rows, find_layout
@@ -47,17 +47,19 @@ def read_table(
     0  39.1  3750.0
     1  40.3     NaN
     """
-    name = Path(path).name
+    name = file_path(path).name
     if decimal is not None:
         one_of("decimal", decimal, (".", ","))
     if header is not None:
         whole_number("header", header, 0)
     if separator is not None:
-        separator = SEPARATOR_NAMES.get(separator, separator)
+        separator = SEPARATOR_NAMES.get(separator, str(separator))
         if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
             raise InputError(f"separator must be one character, 'tab' or 'space', not {separator!r}")
     if content is None:
-        content = read_bytes(Path(path), MAX_BYTES + 1)
+        content = read_bytes(file_path(path), MAX_BYTES + 1)
+    elif not isinstance(content, bytes | bytearray):
+        raise InputError(f"content must be bytes, not {type(content).__name__}")
     try:
         if len(content) > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
@@ -71,16 +73,16 @@ def read_table(
             raise InputError("it is empty")
         layout = find_layout(head, header, name)
         names = _distinct([*layout.names, *[""] * (layout.width - len(layout.names))])
-        texts = [names.index(column_named(label, names)) for label in _several(labels)]
+        texts = [names.index(column_named(label, names)) for label in _words(labels)]
         sample = (cell for index, (_, cells) in head.items() if index >= layout.start for cell in cells)
         likely = decimal or decimal_mark(sample) or grid.likely_decimal
         cells = data_rows(grid.body(layout.start, layout.width, likely, texts), grid, layout, name)
     except InputError as error:
         raise InputError(f"{name}: {str(error).replace(f'{name} is', 'it is', 1)}") from error
 
-    spelling = Spelling(decimal, likely, dayfirst, MISSING | {tidy(word) for word in _several(na)})
+    spelling = Spelling(decimal, likely, dayfirst, MISSING | {tidy(word) for word in _words(na)})
     codes = pd.to_numeric(
-        pd.Series([word.replace(",", ".") for word in _several(na)]), errors="coerce"
+        pd.Series([word.replace(",", ".") for word in _words(na)]), errors="coerce"
     ).dropna()
     columns, unclear = {}, {}
     for position, column in cells.items():
@@ -107,6 +109,14 @@ def read_table(
     return table
 
 
+def table_for_choosing(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
+    """With no warning of unclear columns, for a caller that refuses those that it uses."""
+    with collected_warnings() as notes:
+        table = read_table(path, **options)
+    warn(*(note for note in notes if note not in table.attrs["unclear"].values()))
+    return table
+
+
 def column_named(wanted: str, names: Collection[str]) -> str:
     """The column that a user means. Letter case and spacing are forgiven where only one column fits."""
     if wanted in names:
@@ -129,8 +139,8 @@ def warn_of_twins(name: str, column: str, labels: pd.Series) -> None:
             return
 
 
-def _several(words: str | Iterable[str]) -> list[str]:
-    return [words] if isinstance(words, str) else [str(word) for word in words]
+def _words(given: object) -> list[str]:
+    return [] if given is None else [str(word) for word in several(given)]
 
 
 def _distinct(header: list[str]) -> list[str]:

@@ -10,8 +10,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .. import datasets
-from .._checks import number_between, one_of, whole_number
+from .._checks import file_path, number_between, one_of, several, whole_number
 from .._errors import InputError, listed
 from ..estimates import divergence, information
 from ..estimates.result import options_of
@@ -74,7 +76,7 @@ class Grid:
 
 def grid_of(given: Mapping[str, Any] | str | PathLike[str] | None, repeats: int | None = None) -> Grid:
     """From a TOML file or its keys. Those left out are as in the thesis's Tables 5.1 and 5.2."""
-    keys = given if isinstance(given, Mapping) else {} if given is None else _read(Path(given).expanduser())
+    keys = given if isinstance(given, Mapping) else {} if given is None else _read(file_path(given))
     keys = {str(name).lower(): value for name, value in keys.items()}
     if unknown := keys.keys() - THESIS.keys():
         raise InputError(f"a grid has no key {listed(sorted(unknown))}; its keys are {listed(THESIS)}")
@@ -107,14 +109,18 @@ def _read(file: Path) -> dict[str, Any]:
     content = read_bytes(file, MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{file.name} is larger than the limit of 1 MB")
+    text = decoded(content, file.name)
     try:
-        return tomllib.loads(decoded(content, file.name))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        keys = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{file.name} is not valid TOML: {error}") from error
+    if not keys:
+        raise InputError(f"{file.name} is empty; for the thesis's study, give no grid")
+    return keys
 
 
 def _several(name: str, value: Any) -> list[Any]:
-    values = list(value) if isinstance(value, list | tuple | range) else [value]
+    values = [each.item() if isinstance(each, np.generic) else each for each in several(value)]
     if not 0 < len(values) <= 1000:
         raise InputError(f"{name} must have 1 to 1,000 entries, not {len(values):,}")
     return values

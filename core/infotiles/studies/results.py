@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from .._errors import InputError, collected_warnings, listed
-from ..readers.tables import read_table
+from .._checks import file_path
+from .._errors import InputError, listed
+from ..readers.tables import table_for_choosing
 
 FORMAT_VERSION = 1
 MAX_ROWS = 100_000
@@ -46,9 +46,10 @@ class StudyCurves:
 
 def read_study(path: str | PathLike[str], *, content: bytes | None = None) -> dict[str, StudyCurves]:
     """What `run_study` wrote, by distribution. With `content`, `path` only names those bytes."""
-    name = Path(path).name
-    with collected_warnings():  # A column that is unclear fails the checks below.
-        table = read_table(path, content=content).rename(columns=lambda header: str(header).lower())
+    name = file_path(path).name
+    table = table_for_choosing(path, content=content).rename(
+        columns=lambda header: header.lower().replace(" ", "_")
+    )
     if "format_version" in table and pd.to_numeric(table["format_version"], "coerce").max() > FORMAT_VERSION:
         raise InputError(f"{name} has a newer format than version {FORMAT_VERSION}; upgrade infotiles")
     if absent := [
@@ -62,6 +63,8 @@ def read_study(path: str | PathLike[str], *, content: bytes | None = None) -> di
     for column in NUMBERS:
         numbers = pd.to_numeric(table[column], "coerce").astype(float)
         allowed = np.isfinite(numbers) | (table[column].isna() & (column in ("tau", "variance")))
+        if column in table.attrs["unclear"]:
+            raise InputError(table.attrs["unclear"][column])
         if not allowed.all() or (column == "n" and not numbers.between(1, 1e15).all()):
             raise InputError(f"in {name}, every {column} must be a number{' from 1 up' * (column == 'n')}")
         table[column] = numbers

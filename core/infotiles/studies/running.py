@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import groupby
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .._checks import file_path
 from .._errors import InputError, collected_warnings
 from .._threads import completed, slices, thread_count
 from .._writing import replacing
@@ -66,7 +66,7 @@ def run_study(
     `workers` local threads, or to an `executor` such as a Dask client's. A run that was stopped resumes.
     `progress` is told the parts done so far, and their total.
     """
-    plan, target, threads = grid_of(grid, repeats), Path(out).expanduser(), thread_count(workers)
+    plan, target, threads = grid_of(grid, repeats), file_path(out), thread_count(workers)
     if target.is_dir():
         raise InputError(f"{out} is a folder; name a file")
     parts, release = list(_parts(plan)), version("infotiles")

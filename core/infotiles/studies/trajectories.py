@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import whole_number
+from .._checks import number_between, several, whole_number
 from .._errors import InputError, collected_warnings
 from ..datasets import Distribution
 from ..estimates.divergence import kl_divergence
@@ -40,6 +40,7 @@ class Trajectories:
 
     def band(self, share: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
         """Limits that hold the middle `share` of the draws."""
+        number_between("share", share, 0, 1)
         low, high = np.quantile(self.values, [(1 - share) / 2, (1 + share) / 2], axis=0)
         return low, high
 
@@ -79,8 +80,12 @@ def unfolding_trajectories(
 
     `largest` gives the size at which a slow curve stops.
     """
-    arguments = dict(curves) if isinstance(curves, Mapping) else {name: {"method": name} for name in curves}
-    steps = np.array([whole_number("each size", size, 1) for size in sizes])
+    if not isinstance(distribution, Distribution):
+        raise InputError(f"distribution must be one such as datasets.normal(0.8), not {distribution!r}")
+    arguments = (
+        dict(curves) if isinstance(curves, Mapping) else {name: {"method": name} for name in several(curves)}
+    )
+    steps = np.array([whole_number("each size", size, 1) for size in several(sizes)])
     if not arguments or not len(steps):
         raise InputError("trajectories need at least one method and one size")
     estimate: Any = mutual_information if distribution.quantity == "information" else kl_divergence

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.tree import DecisionTreeClassifier
 
-from .._checks import one_of, whole_number
+from .._checks import not_negative, one_of, whole_number
 from .._errors import InputError, warn
+from .._labels import checked_labels
 from .._pruning import PruningPath, pruning_path
-from .labelled import checked_labels, checked_points, labelled_points, spreads
+from .labelled import checked_points, labelled_points, spreads
 
 GAINS = ("misclassification", "gini", "entropy")
 MOST_LEAVES = 2048
@@ -42,8 +42,7 @@ class CartPath:
 
     def leaves(self, alpha: float) -> np.ndarray:
         """The nodes that are the regions at `alpha`; at a breakpoint, those of the smaller tree."""
-        if not isinstance(alpha, Real) or not alpha >= 0:
-            raise InputError(f"alpha must be a number from 0 up, not {alpha!r}")
+        not_negative("alpha", alpha)
         tree = np.searchsorted(self.alphas, alpha, side="right") - 1
         return np.flatnonzero((self.leaf_from <= tree) & (tree < self.leaf_until))
 
@@ -106,7 +105,7 @@ def cart_path(
         if not isinstance(test, tuple | list) or len(test) != 2:
             raise InputError("test must be a pair (X, y)")
         others = checked_points("the test X", test[0], points.shape[1])
-        truth = pd.Index(classes).get_indexer(checked_labels("the test y", test[1], len(others)))
+        truth = pd.Index(classes).get_indexer(checked_labels("the test y", test[1], len(others), "points"))
         if (truth < 0).any():
             warn(f"{(truth < 0).sum():,} test points are of classes that y lacks, and count as errors")
         rows, nodes = passes(others).nonzero()

@@ -1,13 +1,13 @@
 """Checks of users' points and their classes."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._checks import real_array
 from .._errors import InputError
+from .._labels import coded_classes
 
-MOST_CLASSES = 1000
+MAX_CLASSES = 1000
 
 
 def checked_points(name: str, values: ArrayLike, columns: int | None = None) -> np.ndarray:
@@ -22,23 +22,10 @@ def checked_points(name: str, values: ArrayLike, columns: int | None = None) -> 
     return points
 
 
-def checked_labels(name: str, values: ArrayLike, count: int) -> np.ndarray:
-    labels = np.asarray(values)
-    if labels.shape not in ((count,), (count, 1)):
-        raise InputError(f"there are {count} points, but {name} has the shape {labels.shape}")
-    missing = pd.isna(np.asarray(values, object))
-    if missing.any():
-        raise InputError(f"{name} has a missing label in row {missing.argmax()}")
-    return labels.ravel()
-
-
 def labelled_points(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The points, the number of each one's class, and the classes in order."""
     points = checked_points("X", X)
-    codes, classes = pd.factorize(checked_labels("y", y, len(points)), sort=True)
-    if not 2 <= len(classes) <= MOST_CLASSES:
-        raise InputError(f"y must have 2 to {MOST_CLASSES:,} classes, not {len(classes):,}")
-    return points, codes, classes
+    return points, *coded_classes("y", y, len(points), "points", MAX_CLASSES)
 
 
 def spreads(points: np.ndarray) -> np.ndarray:

@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orth
 from scipy.optimize import minimize
-from threadpoolctl import threadpool_limits
 
 from .._checks import Seed, generator, real_array, whole_number
 from .._errors import InputError
+from .._threads import serial_algebra
 from .labelled import labelled_points, spreads
 
 # A variance below this share of the largest is rounding.
 FLAT = 1e-12
 RANDOM_STARTS = 24
 MOST_CLASS_STARTS = 12
-MOST_NUMBERS = 2 * 10**7
+MAX_NUMBERS = 2 * 10**7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,8 +72,8 @@ def linear_maps(
     points, codes, classes = labelled_points(X, y)
     if not isinstance(shrinkage, Real) or not 0 <= float(shrinkage) <= 1:
         raise InputError(f"shrinkage must be a number from 0 to 1, not {shrinkage!r}")
-    if len(classes) * min(points.shape) ** 2 > MOST_NUMBERS:
-        raise InputError(f"the classes times the square of X's columns must be at most {MOST_NUMBERS:,}")
+    if len(classes) * min(points.shape) ** 2 > MAX_NUMBERS:
+        raise InputError(f"the classes times the square of X's columns must be at most {MAX_NUMBERS:,}")
     white, from_white, to_white = _whitened(points)
     rank = white.shape[1]
     dims = min(len(classes) - 1, rank) if dims is None else whole_number("dims", dims, 1, rank)
@@ -97,8 +97,7 @@ def linear_maps(
             f"class {str(classes[variances[:, 0].argmin()])!r} does not vary along some direction, "
             "so the bound is infinite; give more points, or shrinkage=0.1"
         )
-    # Waking BLAS's threads for each tiny step costs far more than the step.
-    with threadpool_limits(1, "blas"):
+    with serial_algebra:
         starts = [axes.T[:dims], *_starts(dims, priors, covariances, generator(rng))]
         best = max((_climbed(start, priors, covariances) for start in starts), key=lambda top: top[0])[1]
     best = np.linalg.eigh(best @ pooled @ best.T)[1].T @ best

@@ -14,8 +14,8 @@ from .._errors import InputError
 
 TRAINING_SIZES = (5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 FOLDS = 5
-MOST_NUMBERS = 2 * 10**7
-MOST_DRAWS = 10_000
+MAX_NUMBERS = 2 * 10**7
+MAX_DRAWS = 10_000
 
 # For each size: the true error, each class's divergence in nats, and the cross-validated error.
 Outcome = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -176,14 +176,14 @@ def _simulated(
 ) -> SizeTradeoff:
     """Each draw is one growing sample, so that neighbouring training sizes can be compared."""
     given = np.ravel(np.asarray(training_sizes, object))
-    counts = np.unique([whole_number("each training size", n, 2, MOST_NUMBERS) for n in given])
+    counts = np.unique([whole_number("each training size", n, 2, MAX_NUMBERS) for n in given])
     if not counts.size:
         raise InputError("training_sizes is empty")
-    draws = whole_number("draws", draws, 1, MOST_DRAWS)
-    if len(sizes) * max(counts[-1], len(counts) * draws) > MOST_NUMBERS:
+    draws = whole_number("draws", draws, 1, MAX_DRAWS)
+    if len(sizes) * max(counts[-1], len(counts) * draws) > MAX_NUMBERS:
         raise InputError(
             f"the number of sizes, times the largest training size or the number of training sets, "
-            f"must be at most {MOST_NUMBERS:,}"
+            f"must be at most {MAX_NUMBERS:,}"
         )
     errors, bounds, validated = np.empty((3, len(counts), draws, len(sizes)))
     for draw in range(draws):
