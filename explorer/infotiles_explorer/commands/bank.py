@@ -13,7 +13,7 @@ from infotiles._errors import collected_warnings
 from infotiles._writing import replacing
 
 from .options import FILE, count_or, output_file
-from .reporting import json_option, progress, report
+from .reporting import json_option, printable, progress, report
 from .signals import signal_options
 
 MOST_CLASSES_LISTED = 50
@@ -127,7 +127,7 @@ def _return_freed_memory() -> None:
 
 
 def _class_counts(counts: dict[str, int]) -> str:
-    names = [name if name.isprintable() else repr(name) for name in counts]
+    names = map(printable, counts)
     listed = [f"{name} ({count:,})" for name, count in zip(names, counts.values(), strict=True)]
     rest = f" and {len(listed) - MOST_CLASSES_LISTED:,} more" if len(listed) > MOST_CLASSES_LISTED else ""
     return f"Classes (frames): {', '.join(listed[:MOST_CLASSES_LISTED])}{rest}"

@@ -9,9 +9,9 @@ import infotiles as it
 from infotiles._errors import collected_warnings
 from infotiles._writing import replacing
 
-from .options import FILE, count_or, output_file
-from .reporting import json_option, progress, report
-from .tables import READING_OPTIONS, with_options
+from .options import FILE, count_or, output_file, with_options
+from .reporting import json_option, printable, progress, report
+from .tables import READING_OPTIONS
 
 MOST_SETS_LISTED = 20
 
@@ -80,7 +80,7 @@ def embed(
     }
     lines = [f"Read {sets}"]
     if sets.columns:
-        lines.append(f"Columns: {', '.join(map(_printable, sets.columns))}")
+        lines.append(f"Columns: {', '.join(map(printable, sets.columns))}")
     if found.dimension is not None:
         lines.append(f"Estimated dimension: {found.dimension:.1f}")
     lines += [f"Wrote the coordinates by {found.method} to {out}"] if out else _listing(found)
@@ -88,7 +88,7 @@ def embed(
 
 
 def _listing(found: "it.SetMap") -> list[str]:
-    names = [_printable(name) for name in found.sets.names[:MOST_SETS_LISTED]]
+    names = [printable(name) for name in found.sets.names[:MOST_SETS_LISTED]]
     width, rest = max(map(len, names)), len(found.sets) - len(names)
     rows = [
         f"  {name:{width}}" + "".join(f"{value:z9.3f}" for value in point)
@@ -96,7 +96,3 @@ def _listing(found: "it.SetMap") -> list[str]:
     ]
     more = [f"  and {rest:,} more; --out or --json gives them all"] if rest else []
     return [f"Coordinates by {found.method}:", *rows, *more]
-
-
-def _printable(name: str) -> str:
-    return name if name.isprintable() else repr(name)

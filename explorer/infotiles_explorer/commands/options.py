@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,3 +36,12 @@ def output_file(path: Path, named: Path | None, ending: str | None) -> Path | No
     if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
         raise it.InputError(f"cannot write {named}: its folder is missing or read-only")
     return named
+
+
+def with_options(options: Sequence[Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def decorated(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorated

@@ -44,3 +44,7 @@ def report(facts: Mapping[str, Any], lines: Sequence[str], notes: Sequence[str],
         click.echo(json.dumps({**facts, "notes": notes}))
     else:
         click.echo("\n".join([*lines, *(f"Note: {note}" for note in notes)]))
+
+
+def printable(name: str) -> str:
+    return name if name.isprintable() else repr(name)

@@ -1,8 +1,8 @@
 """The options of `read_signals`, for every command that reads recordings."""
 
-from collections.abc import Callable
-
 import click
+
+from .options import with_options
 
 OPTIONS = [
     click.option("--frame", type=int, metavar="SAMPLES", help="A frame's length.  [default: about 64 ms]"),
@@ -17,7 +17,4 @@ OPTIONS = [
 ]
 
 
-def signal_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        command = option(command)
-    return command
+signal_options = with_options(OPTIONS)

@@ -1,14 +1,14 @@
 """What the subcommands that estimate from a table share."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import infotiles as it
-from infotiles._errors import collected_warnings, warn
 
+from .options import with_options
 from .reporting import json_option
 
 if TYPE_CHECKING:
@@ -38,24 +38,14 @@ READING_OPTIONS = [
 ]
 
 
-def with_options(options: Sequence[Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    def decorated(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorated
-
-
 table_options = with_options([*OPTIONS, *READING_OPTIONS])
 
 
 def read(file: Path, options: dict[str, Any]) -> "pd.DataFrame":
     """The table, with no warning of unclear columns: `chosen` refuses those that are used."""
-    with collected_warnings() as notes:
-        table = it.read_table(file, **options)
-    warn(*(note for note in notes if note not in table.attrs["unclear"].values()))
-    return table
+    from infotiles.readers.tables import table_for_choosing  # pandas would slow down --help.
+
+    return table_for_choosing(file, **options)
 
 
 def names_in(lists: Sequence[str], known: Collection[str]) -> list[str]:
