@@ -52,7 +52,7 @@ def lesson_files() -> tuple[dict[str, Path], list[str]]:
     folders, problems = [ASSETS / "lessons"], []
     if own := os.environ.get(OWN_FOLDER):
         folders.append(Path(own).expanduser())
-    files = {}
+    files: dict[str, Path] = {}
     for folder in folders:
         try:
             found = [path for path in folder.iterdir() if path.suffix.lower() == ".md"]

@@ -40,7 +40,8 @@ UNSQUEEZED = NARROW.format("flex: none !important; width: 100% !important; heigh
 SCREENFUL = NARROW.format("flex: none !important; width: 100% !important; height: 700px !important")
 # The page's own keys can change after a link is written, so it takes them as it is followed.
 CARRY = (
-    "const to = new URL(this.href); for (const [key, value] of new URLSearchParams(location.search)) "
+    "const to = new window.URL(this.href); "
+    "for (const [key, value] of new URLSearchParams(window.location.search)) "
     f"if ({sorted(PAGE_KEYS)}.includes(key)) to.searchParams.set(key, value); this.href = to"
 )
 
