@@ -125,6 +125,8 @@ class Visit:
         self.press("Download")
         with self.page.expect_download() as started:
             self.page.get_by_role("menuitem", name=label).click()
+        # Until the menu has faded, its backdrop takes every click.
+        self.page.locator("[role=menu]").wait_for(state="hidden")
         return started.value.path().read_bytes()
 
     def drag(self, share):

@@ -44,7 +44,8 @@ def audio_tag(title: str, samples: np.ndarray, rate: float | None) -> str:
     source = f"data:audio/wav;base64,{base64.b64encode(wav.getvalue()).decode()}"
     return (
         f'<span style="display: inline-block; margin-right: 20px">{title}<br>'
-        f'<audio controls aria-label="{title}" style="height: 32px; width: 250px" src="{source}"></audio></span>'
+        f'<audio controls aria-label="{title}" style="height: 32px; width: 250px" src="{source}">'
+        "</audio></span>"
     )
 
 
