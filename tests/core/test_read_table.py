@@ -80,6 +80,7 @@ SAVED = {
 def test_the_penguins_read_alike_however_they_are_saved(data, file, way):
     path = data / "table-penguins" / file
     expected = pd.read_csv(path, parse_dates=["Date Egg"] if "raw" in file else None)
+    expected = expected.astype(dict.fromkeys(expected.select_dtypes("datetime"), "datetime64[us]"))
     with collected_warnings() as notes:
         table = read(SAVED[way](list(csv.reader(path.read_text().splitlines()))))
     pd.testing.assert_frame_equal(table, expected)

@@ -23,7 +23,7 @@ from .choice import CRITERIA
 from .folds import fold_of_each_frame
 from .results import Accuracy, AccuracyCurve
 from .trees import checked_leaves
-from .trials import Trials
+from .trials import MOST_INNER_FRAMES, Trials
 
 if TYPE_CHECKING:
     from .filter_bank import FilterBank
@@ -176,10 +176,17 @@ class BankStudy:
             return checked_leaves(n_bands, self.depth)
         return whole_number("n_bands", n_bands, 1, most)
 
-    def _each(self, trial: Callable[[Any], np.ndarray], items: Sequence[Any], bands: int) -> list[np.ndarray]:
+    def _each(
+        self,
+        trial: Callable[[Any], np.ndarray],
+        items: Sequence[Any],
+        bands: int,
+        most_frames: float = np.inf,
+    ) -> list[np.ndarray]:
         if self._executor is None:
             # Each fold at work holds its own table of features, so large ones take turns.
-            fitting = FEATURES_AT_ONCE // (self._trials.energies[..., 0].size * bands)
+            frames, channels, _ = self._trials.energies.shape
+            fitting = int(FEATURES_AT_ONCE / (min(frames, most_frames) * channels * bands))
             return thread_map(trial, items, max(1, min(fitting, thread_count(None))))
         results = dict(completed(trial, items, self._executor, len(items)))
         return [results[number] for number in range(len(items))]
@@ -195,9 +202,8 @@ class BankStudy:
         sizes, count = self._sizes(criterion), len(self._folds)
         # With many folds, a few inner tests for each are enough.
         pairs = list({frozenset([a, (a + step) % count]) for a in range(count) for step in (1, 2)})
-        right = np.sum(
-            self._each(partial(self._trials.inner_tests, criterion, sizes), pairs, max(sizes)), axis=0
-        )
+        trial = partial(self._trials.inner_tests, criterion, sizes)
+        right = np.sum(self._each(trial, pairs, max(sizes), MOST_INNER_FRAMES), axis=0)
         return [sizes[best] for best in right.argmax(axis=1)]
 
     def _accuracy(self, trial: Callable[[int], np.ndarray], bands: int, notes: list[str]) -> Accuracy:

@@ -16,6 +16,7 @@ from .features import log_energies
 
 # Where an accuracy only guides the eye or a choice, about this many frames are enough to measure it.
 ENOUGH_FRAMES = 10_000
+MOST_INNER_FRAMES = 50_000
 
 Folds = frozenset[int]
 OfRows = Callable[[np.ndarray], np.ndarray]
@@ -80,7 +81,9 @@ class Trials:
         return np.flatnonzero(self.fold == fold)
 
     def _rows_outside(self, folds: Folds) -> np.ndarray:
-        return np.flatnonzero(~np.isin(self.fold, list(folds)))
+        rows = np.flatnonzero(~np.isin(self.fold, list(folds)))
+        # Two folds are left out only to choose a size.
+        return _thinned(rows, MOST_INNER_FRAMES) if len(folds) == 2 else rows
 
     def _features(self, criterion: str, size: int | list[Node], without: Folds) -> OfRows:
         if criterion in discriminants.DISCRIMINANTS and isinstance(size, int):
@@ -102,5 +105,5 @@ class Trials:
         return lambda some: pd.Index(self.classes).get_indexer(model.predict(features(some)))
 
 
-def _thinned(rows: np.ndarray) -> np.ndarray:
-    return rows[:: len(rows) // ENOUGH_FRAMES + 1]
+def _thinned(rows: np.ndarray, most: int = ENOUGH_FRAMES) -> np.ndarray:
+    return rows[:: len(rows) // most + 1]
