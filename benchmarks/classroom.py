@@ -101,10 +101,11 @@ async def run(server, seconds):
     print_table(["Slider, 95th percentile", "Moves", "Alone (ms)", "Among 30 (ms)", "Ratio"], rows)
 
     first, _ = await at_rest(process)
-    for role in itertools.islice(itertools.cycle(CLASS), 170):
-        visitor = await Remote().arrive(server.url, role[0])
-        await visitor.leave()
-        faults += visitor.faults
+    roles = itertools.cycle(CLASS)
+    for _ in range(34):
+        for visitor in await asyncio.gather(*(Remote().arrive(server.url, next(roles)[0]) for _ in range(5))):
+            await visitor.leave()
+            faults += visitor.faults
     last, busy = await at_rest(process)
     print(f"Memory after 30 visits: {first:.0f} MB; after 200: {last:.0f} MB ({last / first - 1:+.0%})")
     print(f"Use of a core at rest: {busy:.1%}. Errors and drops: {len(faults)} {set(faults) or ''}")

@@ -18,7 +18,7 @@ SIZE = (1025, 576)
 def main():
     frames = []
     with sync_playwright() as playwright, driving.explorer() as server:
-        visit = driving.Visit(driving.launch(playwright), server.url)
+        visit = driving.Visit(driving.launch(playwright), server.url + "?view=bank")
         visit.until(lambda: visit.read("node detail", "true"))
         stops = visit.read("lam", "model.tags")
         for stop in stops[:: -(len(stops) // FRAMES)][::-1]:

@@ -105,7 +105,8 @@ def test_wavelets_and_windows_are_compared_and_one_is_adopted(visit, tmp_path):
     expected = it.BankStudy(it.datasets.textures(), "db8", 3, "hamming").accuracy("cmi", 4).per_frame
     assert page.column("comparison", "value")[7] == pytest.approx(expected)
     printed, shares = printed_by(page.download("A script").decode(), tmp_path), page.download("Its data")
-    assert (table := pd.read_csv(io.BytesIO(shares))).to_string(index=False) in printed
+    table = pd.read_csv(io.BytesIO(shares))
+    assert table.to_string(index=False) in printed
     page.shows("comparison", "value", table["held_out"])
     page.click_at("comparison plot", 1, 2)
     page.until(lambda: (page.query().get("wavelet"), page.query().get("window")) == ("db8", "hamming"))

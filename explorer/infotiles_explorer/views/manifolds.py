@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ from ..figures.set_truth import TruthFigure, truth_picture
 from ..figures.style import beside, plain_text
 from ..map_reports import coordinates_table
 from ..settings import Settings
+from ..sharing import SHARED
 from ..upload import File, Upload
 from .base import View
 
@@ -214,10 +216,13 @@ class ManifoldsView(View):
 
     def _sets(self, chosen: SimpleNamespace) -> it.Sets:
         if chosen.data == "photograph":
-            return self._keep("sets", chosen.data, it.datasets.turning_photograph)
+            return self._keep(
+                "sets", chosen.data, partial(SHARED.get, chosen.data, it.datasets.turning_photograph)
+            )
         if chosen.data in SAMPLED:
             key = (chosen.data, chosen.n, chosen.seed)
-            return self._keep("sets", key, lambda: SAMPLED[chosen.data](chosen.n, chosen.seed))
+            sample = partial(SAMPLED[chosen.data], chosen.n, chosen.seed)
+            return self._keep("sets", key, partial(SHARED.get, key, sample))
         files, reading = self._files(), self._reading(chosen)
         source = {file.name: file.content for file in files}
         return self._keep("sets", (files, reading), lambda: it.read_sets(source, most=MOST_SETS, **reading))
@@ -228,7 +233,9 @@ class ManifoldsView(View):
         """It pauses after each channel, where a newer request or Stop can end it."""
         options = _options(sets, chosen, binning)
         if not self._has(stage, (sets, options)):
-            for found in unfolding_map(sets, "mds", 2, **options):
+            steps = unfolding_map(sets, "mds", 2, **options)
+            key = ("map", chosen.data, chosen.n, chosen.seed, *options.values())
+            for found in steps if chosen.data == "own" else SHARED.unfolding(key, steps):
                 if found is None:
                     yield None
             self._kept[stage] = ((sets, options), found)

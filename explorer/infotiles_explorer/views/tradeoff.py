@@ -1,7 +1,7 @@
 """?view=tradeoff"""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,6 +22,7 @@ from ..figures.cart import CartFigure
 from ..figures.projection import ProjectionFigure
 from ..figures.sizes import SizeFigure
 from ..settings import Settings
+from ..sharing import SHARED
 from .base import View
 
 TEST_POINTS = 10_000
@@ -67,7 +68,8 @@ class TradeoffSettings(Settings):
 def results(chosen: SimpleNamespace) -> tuple[Any, ...]:
     """What the part's figure shows: a result, and the points behind it if it has any."""
     if chosen.part == "size":
-        return (_by_size(chosen.features, chosen.decay, chosen.draws, chosen.seed),)
+        settings = (chosen.features, chosen.decay, chosen.draws, chosen.seed)
+        return (SHARED.get(("tradeoff", settings), partial(_by_size, *settings)),)
     if chosen.part == "cart":
         X, y = plane_classes(chosen.shape, chosen.points, chosen.blur, chosen.seed)
         test = plane_classes(chosen.shape, TEST_POINTS, chosen.blur, chosen.seed + 1)
@@ -76,7 +78,6 @@ def results(chosen: SimpleNamespace) -> tuple[Any, ...]:
     return it.linear_maps(X, y), X, y
 
 
-@lru_cache(8)
 def _by_size(features: str, decay: float, draws: int, seed: int) -> it.SizeTradeoff:
     if features == "cells":
         return it.quantiser_tradeoff(narrowing_stripes(), draws=draws, rng=seed)

@@ -27,6 +27,7 @@ from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours, type_size
 from ..figures.trajectories import MOST_CURVES, Study, TrajectoriesFigure, error_table
 from ..locations import ASSETS
 from ..settings import numbers_in
+from ..sharing import SHARED
 from ..upload import File, Upload
 from .base import View
 from .distributions import (
@@ -225,7 +226,14 @@ class TrajectoriesView(View):
     def _live(self, chosen: SimpleNamespace) -> Iterator[Any]:
         distribution = chosen_distribution(chosen, chosen.dims)
         curves, palette = _curves(chosen)
-        unfold = partial(unfolding_trajectories, distribution, curves, rng=chosen.seed, largest=KERNEL_LIMIT)
+
+        def unfold(sizes: list[int], repeats: int = 1) -> Iterator[it.Trajectories]:
+            source = (chosen.mode, chosen.distribution, chosen.r, chosen.pair, chosen.swap, chosen.dims)
+            steps = unfolding_trajectories(distribution, curves, sizes, repeats, chosen.seed, KERNEL_LIMIT)
+            return SHARED.unfolding(
+                ("trajectories", source, repr(curves), *sizes, repeats, chosen.seed), steps
+            )
+
         remark = consistency_note(*(arguments.get("tau", 1) for arguments in curves.values()))
         if METHOD_NAMES["kernel"] in curves and chosen.n > LARGEST_KERNEL_SAMPLE:
             remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."

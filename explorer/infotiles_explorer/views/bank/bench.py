@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from infotiles.packets.energies import AUTO_DEPTH
 from ... import recordings
 from ...figures.bank import opening_lambda
 from ...settings import numbers_in
+from ...sharing import SHARED
 from ...upload import File
 from . import handmade
 from .settings import READING
@@ -44,7 +46,7 @@ class Bench:
 
     def all_signals(self, chosen: SimpleNamespace) -> it.Signals:
         """With every class, and the true labels."""
-        return self._keep("signals", self._source(chosen), 1, lambda: self._read(chosen))
+        return self._share(chosen, "signals", self._source(chosen), 1, lambda: self._read(chosen))
 
     def excluded(self, chosen: SimpleNamespace) -> list[str]:
         return recordings.classes_in(chosen.exclude, self.all_signals(chosen))
@@ -66,7 +68,8 @@ class Bench:
 
     def analysis(self, chosen: SimpleNamespace) -> it.BandAnalysis:
         criterion = criterion_of_gains(chosen)
-        return self._keep(
+        return self._share(
+            chosen,
             "analysis",
             (self._key(chosen), criterion),
             4,
@@ -98,13 +101,14 @@ class Bench:
     def accuracy(self, chosen: SimpleNamespace, choice: Choice) -> it.Accuracy:
         asked = (choice.criterion, choice.n_bands)
         key = (self._study_key(chosen), asked)
-        return self._keep("accuracy", key, 16, lambda: self.study(chosen).accuracy(*asked))
+        return self._share(chosen, "accuracy", key, 16, lambda: self.study(chosen).accuracy(*asked))
 
     def accuracy_under(self, chosen: SimpleNamespace, wavelet: str, window: str, size: int) -> float:
         """On the same signals and folds, with another transform."""
         other = {"wavelet": wavelet, "window": None if window == "none" else window}
         basis = (self._source(chosen), chosen.exclude, chosen.shuffle, chosen.seed, chosen.depth)
-        return self._keep(
+        return self._share(
+            chosen,
             "comparison",
             (basis, chosen.classifier, chosen.folds, chosen.criterion, size, wavelet, window),
             100,
@@ -146,7 +150,7 @@ class Bench:
         if chosen.data == "upload":
             # By number, so that results that are kept do not keep an older upload in memory.
             return (*(file.serial for file in self.files), *(getattr(chosen, name) for name in READING))
-        return "own" if chosen.data == "own" else repr(built_in(chosen))
+        return tuple(self.served.values()) if chosen.data == "own" else repr(built_in(chosen))
 
     def _key(self, chosen: SimpleNamespace) -> tuple[Any, ...]:
         return (
@@ -159,6 +163,13 @@ class Bench:
 
     def _study_key(self, chosen: SimpleNamespace) -> tuple[Any, ...]:
         return (self._key(chosen), chosen.classifier, chosen.folds)
+
+    def _share(
+        self, chosen: SimpleNamespace, kind: str, key: Any, most: int, make: Callable[[], Result]
+    ) -> Result:
+        """As `_keep`, but computed once for all visitors, unless the data are an upload."""
+        shared = make if chosen.data == "upload" else partial(SHARED.get, ("bank", kind, key), make)
+        return self._keep(kind, key, most, shared)
 
     def _keep(self, kind: str, key: Any, most: int, make: Callable[[], Result]) -> Result:
         kept = self._kept.setdefault(kind, {})

@@ -1,0 +1,44 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import infotiles as it
+from infotiles.studies.grid import grid_of
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+NEEDS = {"signals.md": "speech-phones/slt", "tables.md": "table-penguins/penguins.csv"}
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[name].read_text("utf-8"), re.S | re.M)
+
+
+@pytest.mark.filterwarnings("ignore::infotiles.DataWarning")
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "python")])
+def test_the_examples_run(name, tmp_path, monkeypatch, capsys, request):
+    if name in NEEDS:
+        needed = request.getfixturevalue("data") / NEEDS[name]
+        (tmp_path / needed.name).symlink_to(needed)
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(name, "python")), {})
+    assert capsys.readouterr().out or list(tmp_path.iterdir())
+
+
+def test_the_example_grid_is_valid():
+    assert len(grid_of(tomllib.loads(blocks("studies.md", "toml")[0])).curves) == 2
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES.values():
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+    readme = PAGES["README.md"].read_text("utf-8")
+    assert [name for name in PAGES if f"docs/{name}" not in readme] == ["README.md"]
+
+
+def test_the_reference_has_every_public_name():
+    reference = PAGES["reference.md"].read_text("utf-8")
+    assert [name for name in (*it.__all__, *it.datasets.__all__) if f"`{name}`" not in reference] == []
