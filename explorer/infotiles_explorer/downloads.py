@@ -20,7 +20,6 @@ IMPORTS = (
     {"np.": "import numpy as np", "pd.": "import pandas as pd"},
     {
         "it.": "import infotiles as it",
-        "unfolding_trajectories(": "from infotiles.studies.trajectories import unfolding_trajectories",
     },
 )
 

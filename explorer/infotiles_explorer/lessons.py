@@ -19,7 +19,7 @@ from .settings import Settings
 from .views.base import View
 
 OWN_FOLDER = "INFOTILES_LESSONS"
-MOST_BYTES = 100_000
+MAX_BYTES = 100_000
 KEY_LINE = re.compile(r"(?i)^[ \t]*\**(figure|controls|predict|answer)\**[ \t]*:(?:\*\*)?[ \t]*(.*)$")
 # They belong to the page, and come along in a pasted address.
 PAGE_KEYS = {"theme", "present"}
@@ -69,9 +69,9 @@ def lesson_files() -> tuple[dict[str, Path], list[str]]:
 
 
 def read_lesson(file: Path, views: Views) -> Lesson:
-    content = read_bytes(file, MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise it.InputError(f"{file.name}: a lesson may have {MOST_BYTES // 1000} kB")
+    content = read_bytes(file, MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise it.InputError(f"{file.name}: a lesson may have {MAX_BYTES // 1000} kB")
     text = "\n".join(decoded(content, file.name).splitlines())
     opening, *parts = re.split(r"(?m)^ {0,3}##(?!#)[ \t]*", text)
     heading, _, summary = opening.strip().partition("\n")

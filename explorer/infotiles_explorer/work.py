@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import panel as pn
 
@@ -19,6 +20,9 @@ _LATER_STEPS = ThreadPoolExecutor(2, "infotiles-long")
 _FINISHED = object()
 # Quicker work shows no progress, which would only flicker.
 PATIENCE_SECONDS = 0.3
+SECONDS_BETWEEN_DRAWINGS = 0.25
+
+State = TypeVar("State")
 
 
 class Worker:
@@ -87,6 +91,17 @@ class Worker:
 
         self._document.add_next_tick_callback(apply)
         await done
+
+
+def paced(states: Iterator[State]) -> Iterator[State]:
+    """As many of a job's states as a page can paint, and always the last."""
+    drawn, waiting = time.monotonic(), []
+    for state in states:
+        waiting = [state]
+        if time.monotonic() - drawn > SECONDS_BETWEEN_DRAWINGS:
+            yield waiting.pop()
+            drawn = time.monotonic()
+    yield from waiting
 
 
 def _advance(job: Iterator[Any]) -> Any:

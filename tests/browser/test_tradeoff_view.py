@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from bokeh.embed import file_html
 
 import driving
 import infotiles as it
 from infotiles.datasets import narrowing_stripes, plane_classes
+from infotiles_explorer.figures import save
 from infotiles_explorer.figures.projection import ProjectionFigure
 from infotiles_explorer.figures.sizes import SizeFigure
 
@@ -77,7 +77,7 @@ def test_a_saved_figure_plays_with_no_server(browser, tmp_path, monkeypatch, nam
             X, y = plane_classes("ring", 60)[0], list("abc") * 20
             figure.show(it.linear_maps(X, y, dims=1), X, y)
         file = tmp_path / "saved.html"
-        file.write_text(file_html(figure.layout, "inline"), "utf-8")
+        save(figure.layout, file)
     page = driving.Visit(browser, file.as_uri())
     assert expected not in page.until(lambda: page.text(f"{name} caption"))
     page.drag(1)

@@ -8,7 +8,6 @@ import pytest
 import infotiles as it
 from infotiles.datasets.signals import FORMANTS
 from infotiles.partitions.growth import cell_size
-from infotiles.studies.trajectories import unfolding_trajectories
 from infotiles_explorer.lessons import lesson_files, read_lesson
 from infotiles_explorer.views import manifolds, tradeoff, trajectories
 from infotiles_explorer.views.bank.bench import Bench
@@ -67,7 +66,7 @@ def estimate(chosen, side):
 def at_largest_n(chosen):
     source, curves = chosen_distribution(chosen, chosen.dims), trajectories._curves(chosen)[0]
     repeats = chosen.repeats if chosen.repeat else 1
-    *_, study = unfolding_trajectories(source, curves, [chosen.n], repeats, rng=chosen.seed)
+    study = it.trajectories(source, curves, [chosen.n], repeats, rng=chosen.seed)
     return study
 
 

@@ -52,18 +52,24 @@ class Trajectories:
 
 
 def trajectories(
-    distribution: Distribution, curves: Curves, sizes: Sequence[int], repeats: int = 1, rng: int = 0
+    distribution: Distribution,
+    curves: Curves,
+    sizes: Sequence[int],
+    repeats: int = 1,
+    rng: int = 0,
+    largest: Mapping[str, int] | None = None,
 ) -> Trajectories:
     """Estimate on the first n rows of a sample for each n in `sizes`, for `repeats` independent samples.
 
-    `curves` is a list of methods, or maps a name of your choice to the estimator's arguments.
+    `curves` is a list of methods, or maps a name of your choice to the estimator's arguments. `largest`
+    gives the size at which a slow curve stops.
 
     >>> from infotiles import datasets
     >>> curves = {"small cells": {"method": "tsvq", "tau": 0.3}, "large": {"method": "tsvq", "tau": 0.7}}
     >>> trajectories(datasets.normal(0.5), curves, [100, 1000], repeats=20).bias.shape
     (2, 2)
     """
-    for progress in unfolding_trajectories(distribution, curves, sizes, repeats, rng):
+    for progress in unfolding_trajectories(distribution, curves, sizes, repeats, rng, largest):
         result = progress
     return result
 
@@ -76,10 +82,7 @@ def unfolding_trajectories(
     rng: int = 0,
     largest: Mapping[str, int] | None = None,
 ) -> Iterator[Trajectories]:
-    """The result so far: after each size of the first draw, then after each further draw.
-
-    `largest` gives the size at which a slow curve stops.
-    """
+    """The result so far: after each size of the first draw, then after each further draw."""
     if not isinstance(distribution, Distribution):
         raise InputError(f"distribution must be one such as datasets.normal(0.8), not {distribution!r}")
     arguments = (

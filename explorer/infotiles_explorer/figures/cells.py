@@ -32,7 +32,7 @@ from .style import (
 
 TERM_COLOURS = interp_palette(["#4a9fd8", "#f7f7f7", ORANGE], 255)
 POINT_COLOURS = ("#1a1a1a", "#00805c")
-MOST_STOPS = 150
+MAX_STOPS = 150
 BOX_COLUMNS = ("left", "right", "bottom", "top", "term", "count")
 
 
@@ -169,9 +169,9 @@ class CellsFigure:
 
     def _offer_cuts(self, last: int, cuts: int | None) -> None:
         self.cuts.layout.visible = last > 0
-        stops = np.unique(np.geomspace(1, last + 1, min(MOST_STOPS, last + 1)).round()) - 1
+        stops = np.unique(np.geomspace(1, last + 1, min(MAX_STOPS, last + 1)).round()) - 1
         self.cuts.offer(
-            range(last + 1) if last < MOST_STOPS else stops, last if cuts is None else min(cuts, last)
+            range(last + 1) if last < MAX_STOPS else stops, last if cuts is None else min(cuts, last)
         )
 
     def _offer_lambdas(self, pruned: Tiling | None, lam: float | None) -> None:
@@ -183,7 +183,7 @@ class CellsFigure:
         edges = np.log10(pruned.lambdas[:-1])
         edges = np.concatenate([[edges[0] + 0.2], edges, [edges[-1] - 0.2]])
         middles = (edges[:-1] + edges[1:]) / 2
-        stops = middles[np.unique(np.geomspace(1, len(middles), MOST_STOPS).round().astype(int)) - 1]
+        stops = middles[np.unique(np.geomspace(1, len(middles), MAX_STOPS).round().astype(int)) - 1]
         position = middles[pruned.step] if lam is None else np.log10(lam) if lam else middles[-1]
         self.lam.offer(stops[::-1], position, step=0.001)
 

@@ -17,7 +17,7 @@ from .set_map import MapFigure, map_picture
 from .set_pair import PairFigure, opening_pair, pair_picture
 from .sizes import SizeFigure
 from .style import METHOD_COLOURS, beside, colours
-from .trajectories import MOST_CURVES, Study, TrajectoriesFigure
+from .trajectories import MAX_CURVES, Study, TrajectoriesFigure
 
 WIDTH, HEIGHT = 1000, 660
 Result = TypeVar("Result")
@@ -59,8 +59,8 @@ def cells_figure(estimates: it.Estimate | Sequence[it.Estimate], x: ArrayLike, y
 
 def trajectories_figure(study: Study) -> Column:
     """Estimates as the sample grows, with bands if there are several draws."""
-    if len(_checked(study, it.Trajectories, it.StudyCurves).curves) > MOST_CURVES:
-        raise it.InputError(f"at most {MOST_CURVES} curves can be drawn")
+    if len(_checked(study, it.Trajectories, it.StudyCurves).curves) > MAX_CURVES:
+        raise it.InputError(f"at most {MAX_CURVES} curves can be drawn")
     figure, names = TrajectoriesFigure(), study.curves
     palette = [METHOD_COLOURS[name] for name in names if name in METHOD_COLOURS]
     palette = palette if len(set(palette)) == len(names) else colours(len(names))

@@ -1,12 +1,13 @@
 """A figure as one HTML file, which holds its own scripts and so opens with no network."""
 
 from os import PathLike
-from pathlib import Path
 
 from bokeh.embed import file_html
 from bokeh.embed.bundle import bundle_for_objs_and_resources
 from bokeh.models import LayoutDOM
 from bokeh.resources import INLINE
+
+from infotiles._writing import replacing
 
 from ..locations import ASSETS
 
@@ -32,4 +33,5 @@ def page_html(figure: LayoutDOM, title: str) -> str:
 
 def save(figure: LayoutDOM, path: str | PathLike[str], title: str = "infotiles") -> None:
     """Write a page that the figure fills, and in which its player still works."""
-    Path(path).write_text(page_html(figure, title), "utf-8")
+    with replacing(path) as stream:
+        stream.write(page_html(figure, title))

@@ -13,7 +13,7 @@ import infotiles as it
 from .player import Player
 from .style import GREY, drawn_in_browser, literal, plain_text, plot, script
 
-MOST_CURVES = 24
+MAX_CURVES = 24
 
 Study = it.Trajectories | it.StudyCurves
 
@@ -113,7 +113,7 @@ class TrajectoriesFigure:
 
 def _band_rows(xs: list[np.ndarray], ys: list[np.ndarray], palette: list[str]) -> dict[str, list[object]]:
     """Always as many rows, because Bokeh may paint a new row of patches before it has placed it."""
-    spare = MOST_CURVES - len(palette)
+    spare = MAX_CURVES - len(palette)
     return {"xs": [*xs, *[[]] * spare], "ys": [*ys, *[[]] * spare], "colour": [*palette, *[GREY] * spare]}
 
 

@@ -19,6 +19,7 @@ from ..downloads import python_script
 from ..figures.cells import CellsFigure, cells_picture
 from ..upload import File, Upload
 from .base import View
+from .captions import noted
 from .distributions import (
     DistributionSettings,
     chosen_distribution,
@@ -31,7 +32,7 @@ from .table import PairResult, UploadedTable
 
 METHODS = method_choices("gessaman", "tsvq", "pruned", "darbellay-vajda", "product")
 DIVERGENCE_METHODS = ("gessaman", "tsvq")
-MOST_MEGABYTES = 50
+MAX_MEGABYTES = 50
 SIDES = ["x_low", "y_low", "x_high", "y_high"]
 TABLE_KEYS = {"x", "y", "sheet", "decimal"}
 NO_TABLE = "Upload a table to see its columns. A link holds the choice of columns, but never the table"
@@ -66,7 +67,7 @@ class CellsView(View):
         self.settings = CellsSettings()
         self._figure = CellsFigure(on_pair=lambda x, y: self.restart(x=x, y=y))
         self.upload = Upload(
-            "Upload a table", SUFFIXES, MOST_MEGABYTES, lambda: self.restart(mode="table"), self.say
+            "Upload a table", SUFFIXES, MAX_MEGABYTES, lambda: self.restart(mode="table"), self.say
         )
         self._table: UploadedTable | None = None
         self._last_read: tuple[File, str, str] | None = None
@@ -125,9 +126,9 @@ class CellsView(View):
                 "points than they would if x and y were independent, and raise the estimate; blue ones fewer."
             )
         estimates = _estimates(chosen, first, second)
-        notes = dict.fromkeys(f" Note: {note}." for each in estimates for note in each.notes)
+        notes = noted(note for each in estimates for note in each.notes)
         picture = cells_picture(estimates, samples, distribution.truth, by_rank=chosen.axes == "rank")
-        yield picture, caption + consistency_note(chosen.tau) + "".join(notes)
+        yield picture, caption + consistency_note(chosen.tau) + notes
 
     def draw(self, result: Any) -> None:
         _show(self._figure, result, self.settings)

@@ -28,6 +28,7 @@ from ..settings import Settings
 from ..sharing import SHARED
 from ..upload import File, Upload
 from .base import View
+from .captions import noted
 
 Kept = TypeVar("Kept")
 SAMPLED = {
@@ -44,9 +45,8 @@ DATA = {
     "A turning photograph": "photograph",
     "Your files": "own",
 }
-MOST_MEGABYTES = 100
-MOST_SETS = 2000
-MOST_NOTES = 3
+MAX_MEGABYTES = 100
+MAX_SETS = 2000
 NO_FILES = "Upload images or tables to see their map. A link holds the settings, but never the files"
 
 
@@ -70,8 +70,8 @@ class ManifoldsSettings(Settings):
     cuts = param.Selector(objects=_auto_or(1, 2, 3, 5, 10, 20, 50), label="Cuts on each axis")
     partitions = param.Selector(objects=_auto_or(1, 3, 10, 30, 100), label="Partitions")
     seed = Seed()
-    a = Typed(None, bounds=(1, MOST_SETS), label="First set of the pair")
-    b = Typed(None, bounds=(1, MOST_SETS), label="Second set of the pair")
+    a = Typed(None, bounds=(1, MAX_SETS), label="First set of the pair")
+    b = Typed(None, bounds=(1, MAX_SETS), label="Second set of the pair")
     upto = param.Integer(None, bounds=(1, 4000))
 
 
@@ -110,7 +110,7 @@ class ManifoldsView(View):
         super().__init__(served)
         self.settings = ManifoldsSettings()
         self.upload = Upload(
-            "Upload your sets", SUFFIXES, MOST_MEGABYTES, self._uploaded, self.say, several=True
+            "Upload your sets", SUFFIXES, MAX_MEGABYTES, self._uploaded, self.say, several=True
         )
         self._kept: dict[str, tuple[Any, Any]] = {}
         self._shown: Result | None = None
@@ -225,7 +225,7 @@ class ManifoldsView(View):
             return self._keep("sets", key, partial(SHARED.get, key, sample))
         files, reading = self._files(), self._reading(chosen)
         source = {file.name: file.content for file in files}
-        return self._keep("sets", (files, reading), lambda: it.read_sets(source, most=MOST_SETS, **reading))
+        return self._keep("sets", (files, reading), lambda: it.read_sets(source, most=MAX_SETS, **reading))
 
     def _measured(
         self, sets: it.Sets, chosen: SimpleNamespace, binning: str, stage: str = "distances"
@@ -282,6 +282,4 @@ def _caption(found: it.SetMap, both: Mapping[str, it.SetMap]) -> str:
     if both:
         errors = [f"{each.path_error():.0%} with {binning} cuts" for binning, each in [*both.items()][::-1]]
         words += f" Paths through neighbours miss the true distances by a median {', and '.join(errors)}."
-    rest = len(found.notes) - MOST_NOTES
-    notes = "".join(f" Note: {note}." for note in found.notes[:MOST_NOTES])
-    return words + notes + (f" And {rest} more." if rest > 0 else "")
+    return words + noted(found.notes)

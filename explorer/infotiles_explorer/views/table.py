@@ -16,11 +16,11 @@ from ..downloads import keywords
 from ..figures.cells import CellsPicture
 from ..figures.columns import columns_picture
 from ..upload import File
+from .captions import noted
 from .distributions import method_arguments
 
 MATRIX_COLUMNS = 30
 MATRIX_ROWS = 2000
-MOST_NOTES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +70,8 @@ class UploadedTable:
         picture = columns_picture(first, second, options, by_rank=chosen.axes == "rank")
 
         def result(findings: str, notes: list[str]) -> PairResult:
-            distinct = list(dict.fromkeys([*remarks, *notes, *self._notes]))
-            rest = f" And {len(distinct) - MOST_NOTES} more notes." if len(distinct) > MOST_NOTES else ""
-            written = "".join(f" Note: {note}." for note in distinct[:MOST_NOTES])
-            return PairResult(self._matrix, x, y, picture, f"{self._name}: {findings}{written}{rest}")
+            written = noted([*remarks, *notes, *self._notes], most=4)
+            return PairResult(self._matrix, x, y, picture, f"{self._name}: {findings}{written}")
 
         key = (x, y, chosen.seed)
         if key not in self._findings:

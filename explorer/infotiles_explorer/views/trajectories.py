@@ -1,6 +1,5 @@
 """?view=trajectories"""
 
-import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -24,11 +23,12 @@ from ..controls import Count, Typed
 from ..downloads import python_script
 from ..figures.charts import error_chart
 from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours, type_size
-from ..figures.trajectories import MOST_CURVES, Study, TrajectoriesFigure, error_table
+from ..figures.trajectories import MAX_CURVES, Study, TrajectoriesFigure, error_table
 from ..locations import ASSETS
 from ..settings import numbers_in
 from ..sharing import SHARED
 from ..upload import File, Upload
+from ..work import paced
 from .base import View
 from .distributions import (
     DistributionSettings,
@@ -40,12 +40,11 @@ from .distributions import (
 )
 
 SIZES_PER_CURVE = 60
-MOST_TAUS = 6
-MOST_MEGABYTES = 20
-MOST_SIZES = 200
+MAX_TAUS = 6
+MAX_MEGABYTES = 20
+MAX_SIZES = 200
 LARGEST_KERNEL_SAMPLE = 6000
 KERNEL_LIMIT = {METHOD_NAMES["kernel"]: LARGEST_KERNEL_SAMPLE}
-SECONDS_PER_FRAME = 0.25
 COLUMNS = ["curve", "n", "draws", "mean_nats", "truth_nats", "variance"]
 TABLE_CODE = f"""rows = [
     (name, n, study.repeats, study.truth + study.bias[curve, at], study.truth, study.variance[curve, at])
@@ -112,7 +111,7 @@ class TrajectoriesView(View):
         self.upload = Upload(
             "Open a study",
             [".csv"],
-            MOST_MEGABYTES,
+            MAX_MEGABYTES,
             lambda: self.restart(mode="study", entry=1, upto=None),
             self.say,
         )
@@ -175,15 +174,14 @@ class TrajectoriesView(View):
         else:
             curves, _ = _curves(chosen)
             arguments = f"distribution, curves, sizes, repeats, rng={chosen.seed}"
-            call = f"it.trajectories({arguments})"
             if KERNEL_LIMIT.keys() & curves.keys():
-                call = f"[*unfolding_trajectories({arguments}, largest={KERNEL_LIMIT})][-1]"
+                arguments += f", largest={KERNEL_LIMIT}"
             runs = [(_sizes_of_curves(chosen.n), 1), (_sizes_of_bands(chosen.n), chosen.repeats)]
             lines = [
                 distribution_code(chosen, chosen.dims),
                 f"curves = {curves!r}",
                 f"runs = {runs[: 1 + chosen.repeat]!r}",
-                f"studies = [{call} for sizes, repeats in runs]",
+                f"studies = [it.trajectories({arguments}) for sizes, repeats in runs]",
             ]
         return python_script([*lines, TABLE_CODE])
 
@@ -209,8 +207,8 @@ class TrajectoriesView(View):
                 f"{file.name} has {len(studies)} distributions, so there is no number {chosen.entry}"
             )
         name, study = studies[chosen.entry - 1]
-        if len(study.curves) > MOST_CURVES or len(study.sizes) > MOST_SIZES:
-            raise it.InputError(f"at most {MOST_CURVES} curves of {MOST_SIZES} sizes can be drawn")
+        if len(study.curves) > MAX_CURVES or len(study.sizes) > MAX_SIZES:
+            raise it.InputError(f"at most {MAX_CURVES} curves of {MAX_SIZES} sizes can be drawn")
         is_plain = study.curves == study.methods and set(study.methods) <= METHOD_COLOURS.keys()
         palette = (
             [METHOD_COLOURS[method] for method in study.methods] if is_plain else colours(len(study.curves))
@@ -238,14 +236,14 @@ class TrajectoriesView(View):
         if METHOD_NAMES["kernel"] in curves and chosen.n > LARGEST_KERNEL_SAMPLE:
             remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."
         quantity = "Divergence" if chosen.mode == "divergence" else "Mutual information"
-        for first in _paced(unfold(_sizes_of_curves(chosen.n))):
+        for first in paced(unfold(_sizes_of_curves(chosen.n))):
             yield partial(self._show_first_draw, first, palette, quantity, remark)
         if not chosen.repeat:
             self._finished = Outcome(self._key(chosen), [first], palette, quantity, remark)
             return
         sizes = _sizes_of_bands(chosen.n)
         published = _published(chosen, curves, sizes)
-        for study in _paced(unfold(sizes, chosen.repeats)):
+        for study in paced(unfold(sizes, chosen.repeats)):
             if len(study.values) > 1:
                 yield partial(self._show_draws, study, palette, error_table(study, published))
         self._finished = Outcome(self._key(chosen), [first, study], palette, quantity, remark)
@@ -276,7 +274,7 @@ def _sizes_of_bands(largest: int) -> list[int]:
 def _curves(chosen: SimpleNamespace) -> tuple[dict[str, dict[str, Any]], list[str]]:
     """The estimator's arguments for each curve, and the curves' colours."""
     if chosen.compare == "tau":
-        taus = numbers_in("taus", chosen.taus, MOST_TAUS)
+        taus = numbers_in("taus", chosen.taus, MAX_TAUS)
         curves = {f"τ = {tau:g}": method_arguments(chosen.method, tau, chosen.scale) for tau in taus}
         return curves, colours(len(curves))
     methods = chosen.kl_methods if chosen.mode == "divergence" else chosen.methods
@@ -298,15 +296,3 @@ def _published(
         for n in sizes
         if (figures := it.thesis_figures(arguments["method"], chosen.r, n))
     }
-
-
-def _paced(studies: Iterator[it.Trajectories]) -> Iterator[it.Trajectories]:
-    """As many of the results as a page can paint, and always the last."""
-    due, unshown = time.monotonic() + SECONDS_PER_FRAME, None
-    for study in studies:
-        unshown = study
-        if time.monotonic() > due:
-            yield study
-            due, unshown = time.monotonic() + SECONDS_PER_FRAME, None
-    if unshown is not None:
-        yield unshown

@@ -11,8 +11,9 @@ import infotiles as it
 from ...bank_reports import signal_facts, signals_in_words
 from ...figures.signals import SignalsFigure, signals_picture
 from ..base import View
+from ..captions import noted
 from .bench import Bench
-from .tab import Tab, noted
+from .tab import Tab
 
 HINT = (
     " A pattern such as {label}_{speaker}_{take} names the parts of a file's name; with speaker as the "

@@ -19,9 +19,10 @@ from ...figures.bands import BandsFigure, BandsPicture, audio_tag, playing_rate
 from ...figures.bank import node_at
 from ...figures.style import plain_text
 from ..base import View
+from ..captions import noted
 from . import handmade
 from .bench import Bench
-from .tab import TESTING, Tab, bands_table, noted
+from .tab import TESTING, Tab, bands_table
 from .testing import verdict
 
 SECONDS_HEARD = 3

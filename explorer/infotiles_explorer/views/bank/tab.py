@@ -1,6 +1,6 @@
 """What the bank view's tabs share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
@@ -10,8 +10,6 @@ import infotiles as it
 
 from ..base import View
 from .bench import Bench
-
-MOST_NOTES = 3
 
 
 class Tab:
@@ -41,9 +39,3 @@ TESTING = CHOOSING | {"bands", "classifier", "folds"}
 def bands_table(nodes: list[tuple[int, int]], sample_rate: float | None) -> pd.DataFrame:
     low, high = it.band_edges(nodes, sample_rate).T
     return pd.DataFrame(nodes, columns=["level", "position"]).assign(low=low, high=high)
-
-
-def noted(notes: Iterable[str], most: int = MOST_NOTES) -> str:
-    distinct = list(dict.fromkeys(notes))
-    rest = f" And {len(distinct) - most} more notes." if len(distinct) > most else ""
-    return "".join(f" Note: {note}." for note in distinct[:most]) + rest

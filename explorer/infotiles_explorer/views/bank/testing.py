@@ -1,6 +1,5 @@
 """The tabs that cross-validate: sizes and criteria, and wavelets and windows."""
 
-import time
 from collections.abc import Iterator
 from itertools import product
 from types import SimpleNamespace
@@ -16,13 +15,14 @@ from ...bank_reports import accuracy_in_words
 from ...figures.accuracy import CurvesFigure, show_confusion
 from ...figures.grid import GridFigure
 from ...figures.style import beside, plain_text
+from ...work import paced
 from ..base import View
+from ..captions import noted
 from .bench import Bench, Choice
-from .tab import TESTING, Tab, noted
+from .tab import TESTING, Tab
 
 WAVELETS = ("haar", "db4", "db8", "sym8", "db20")
 WINDOWS = ("none", "hamming", "hann")
-SECONDS_BETWEEN_DRAWINGS = 0.25
 
 
 def criteria_shown(chosen: SimpleNamespace) -> list[str]:
@@ -49,17 +49,6 @@ def verdict(choice: Choice, accuracy: it.Accuracy) -> str:
     return f"{bands} by {choice.criterion}: {accuracy_in_words(accuracy)}. {how}"
 
 
-def _now_and_then(states: Iterator[Any]) -> Iterator[Any]:
-    """Results that were kept come at once, and would otherwise be drawn one by one."""
-    drawn, waiting = time.monotonic(), []
-    for state in states:
-        waiting = [state]
-        if time.monotonic() - drawn > SECONDS_BETWEEN_DRAWINGS:
-            yield waiting.pop()
-            drawn = time.monotonic()
-    yield from waiting
-
-
 class AccuracyTab(Tab):
     uses = TESTING | {"rivals"}
 
@@ -72,7 +61,7 @@ class AccuracyTab(Tab):
         self.layout = column(self._caption, plots, sizing_mode="stretch_both")
 
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
-        return _now_and_then(self._states(chosen))
+        return paced(self._states(chosen))
 
     def _states(self, chosen: SimpleNamespace) -> Iterator[Any]:
         study, curves, tested = self.bench.study(chosen), {}, None
@@ -122,7 +111,7 @@ class CompareTab(Tab):
         self.layout = column(self._caption, self._grid.plot, sizing_mode="stretch_both")
 
     def compute(self, chosen: SimpleNamespace) -> Iterator[Any]:
-        return _now_and_then(self._states(chosen))
+        return paced(self._states(chosen))
 
     def _states(self, chosen: SimpleNamespace) -> Iterator[Any]:
         (wavelets, windows), size = compared(chosen), len(self.bench.choice(chosen).leaves)

@@ -33,8 +33,8 @@ TABS: dict[str, type[Tab]] = {
     "edit": EditTab,
     "compare": CompareTab,
 }
-MOST_MEGABYTES = 200
-MOST_FEATURES = 10**7
+MAX_MEGABYTES = 200
+MAX_FEATURES = 10**7
 # What belongs to one set of signals.
 AFRESH = {"lam": None, "node": None, "splits": "", "band": None, "example": 0}
 
@@ -57,7 +57,7 @@ class BankView(View):
         for name in served:
             self.settings.param.data.objects = {f"Yours: {name}": "own", **SOURCES}
             self.settings.param.data.default = self.settings.data = "own"
-        self.upload = Upload("Upload recordings", (), MOST_MEGABYTES, self._receive, self.say, several=True)
+        self.upload = Upload("Upload recordings", (), MAX_MEGABYTES, self._receive, self.say, several=True)
         self._bench = Bench(served)
         self._tabs: dict[str, Tab] = {}
         self._pages = column(sizing_mode="stretch_both")
@@ -117,9 +117,9 @@ class BankView(View):
 
     def _features(self, chosen: SimpleNamespace) -> str:
         bank, signals = self._bench.bank(chosen), self._bench.signals(chosen)
-        if len(signals.frames) * len(bank.get_feature_names_out()) > MOST_FEATURES:
+        if len(signals.frames) * len(bank.get_feature_names_out()) > MAX_FEATURES:
             raise it.InputError(
-                f"A download holds at most {MOST_FEATURES:,} features; “infotiles bank” writes any number"
+                f"A download holds at most {MAX_FEATURES:,} features; “infotiles bank” writes any number"
             )
         return "".join(features_csv(bank, signals))
 
