@@ -23,7 +23,7 @@ from .choice import CRITERIA
 from .folds import fold_of_each_frame
 from .results import Accuracy, AccuracyCurve
 from .trees import checked_leaves
-from .trials import MOST_INNER_FRAMES, Trials
+from .trials import MAX_INNER_FRAMES, Trials
 
 if TYPE_CHECKING:
     from .filter_bank import FilterBank
@@ -203,7 +203,7 @@ class BankStudy:
         # With many folds, a few inner tests for each are enough.
         pairs = list({frozenset([a, (a + step) % count]) for a in range(count) for step in (1, 2)})
         trial = partial(self._trials.inner_tests, criterion, sizes)
-        right = np.sum(self._each(trial, pairs, max(sizes), MOST_INNER_FRAMES), axis=0)
+        right = np.sum(self._each(trial, pairs, max(sizes), MAX_INNER_FRAMES), axis=0)
         return [sizes[best] for best in right.argmax(axis=1)]
 
     def _accuracy(self, trial: Callable[[int], np.ndarray], bands: int, notes: list[str]) -> Accuracy:

@@ -16,7 +16,7 @@ from .features import log_energies
 
 # Where an accuracy only guides the eye or a choice, about this many frames are enough to measure it.
 ENOUGH_FRAMES = 10_000
-MOST_INNER_FRAMES = 50_000
+MAX_INNER_FRAMES = 50_000
 
 Folds = frozenset[int]
 OfRows = Callable[[np.ndarray], np.ndarray]
@@ -83,7 +83,7 @@ class Trials:
     def _rows_outside(self, folds: Folds) -> np.ndarray:
         rows = np.flatnonzero(~np.isin(self.fold, list(folds)))
         # Two folds are left out only to choose a size.
-        return _thinned(rows, MOST_INNER_FRAMES) if len(folds) == 2 else rows
+        return _thinned(rows, MAX_INNER_FRAMES) if len(folds) == 2 else rows
 
     def _features(self, criterion: str, size: int | list[Node], without: Folds) -> OfRows:
         if criterion in discriminants.DISCRIMINANTS and isinstance(size, int):

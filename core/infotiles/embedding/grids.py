@@ -19,7 +19,7 @@ MAX_CUTS = 1000
 MAX_PARTITIONS = 10_000
 # Cuts are drawn from this many places on each axis, so that a point's cell is found by looking up.
 PLACES = 4095
-MOST_AXES = 3
+MAX_AXES = 3
 POINTS_FOR_QUANTILES = 200_000
 
 
@@ -61,7 +61,7 @@ def random_grids(
         warn(f"column {listed(names)} is constant in all sets, and is left out")
     size = float(np.median(pool.sizes))
     if axes == "auto":
-        together = len(varying) if len(varying) <= MOST_AXES else 2 + (size >= 1000)
+        together = len(varying) if len(varying) <= MAX_AXES else 2 + (size >= 1000)
     else:
         together = len(varying) if axes == "all" else min(whole_number("axes", axes, 1), len(varying))
     if count * together < len(varying):

@@ -22,7 +22,7 @@ from .variables import Discrete, Variable, paired_variables
 SCALES = (4, 8, 16, 32)
 # A steady trend is the commonest dependence, and would otherwise be one of some thirty equal candidates.
 HEAD_START = 0.7
-MOST_CLASSES = 128
+MAX_CLASSES = 128
 MAX_PAIRS = 2500
 MAX_PERMUTATIONS = 10**6
 BATCH_ENTRIES = 2**21
@@ -122,7 +122,7 @@ def _binnings(variable: Variable) -> list[_Binning]:
     if variable.labels.any():
         found.append(_unordered(variable.labels))
     if len(found) > 1:
-        cells = min(max(math.sqrt(variable.rows) / 2, 4), MOST_CLASSES / 2)
+        cells = min(max(math.sqrt(variable.rows) / 2, 4), MAX_CLASSES / 2)
         leaves = halved(numbers, int(variable.rows / (1.5 * cells))).leaf_of_each_point()
         if (joint := combined([leaves, variable.labels], variable.rows)).any():
             found.append(_unordered(joint))
@@ -147,7 +147,7 @@ def _ordered(values: np.ndarray) -> _Binning:
 
 def _unordered(labels: np.ndarray) -> _Binning:
     """Classes beyond the limit share bins."""
-    codes = labels % MOST_CLASSES
+    codes = labels % MAX_CLASSES
     return _Binning(codes, [np.eye(codes.max() + 1)])
 
 

@@ -7,10 +7,10 @@ from scipy.special import digamma
 
 from .._threads import serial_algebra
 
-MOST_PARTS = 32
+MAX_PARTS = 32
 ROWS_PER_PART = 50
 # Beyond this many rows, neighbours are quiet enough that mixtures would not repay their time.
-MOST_ROWS = 30_000
+MAX_ROWS = 30_000
 ROUNDS = 50
 
 
@@ -40,7 +40,7 @@ def information(x: np.ndarray, y: np.ndarray, given: np.ndarray) -> Fit | None:
         return None
     pairs, chance = min(len(x), len(y)), len(x) * len(y) / (2 * n)
     variance = (chance - pairs * np.expm1(-2 * max(value, 0) / pairs)) / n
-    if len(x) + len(y) + len(given) > 2 or not 4 * ROWS_PER_PART <= n <= MOST_ROWS:
+    if len(x) + len(y) + len(given) > 2 or not 4 * ROWS_PER_PART <= n <= MAX_ROWS:
         return Fit(value, variance, chance / 2, from_below=not len(given))
     with serial_algebra:
         sizes, values, variances = _mixture_ladder(x[0], y[0])
@@ -80,7 +80,7 @@ def _mixture_ladder(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """
     n = len(x)
     features = np.array([np.ones(n), x, y, x * x, x * y, y * y])
-    most = min(MOST_PARTS, n // ROWS_PER_PART)
+    most = min(MAX_PARTS, n // ROWS_PER_PART)
     sizes = 2 ** np.arange(max(most, 1).bit_length())
     shares, values, variances = np.ones((1, n), np.float32), [], []
     for parts in sizes:

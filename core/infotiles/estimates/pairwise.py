@@ -14,7 +14,7 @@ from .._threads import thread_map
 from .information import mutual_information
 from .variables import MAX_COLUMNS, Discrete, named_labels
 
-MOST_WARNINGS = 10
+MAX_WARNINGS = 10
 
 
 def pairwise_information(
@@ -137,6 +137,6 @@ def _warn_once_each(found: Sequence[tuple[str, Sequence[str]]]) -> None:
         for message in messages:
             subjects.setdefault(message, []).append(subject)
     lines = [f"for {listed(names, 3)}: {message}" for message, names in subjects.items()]
-    warn(*lines[:MOST_WARNINGS])
-    if len(lines) > MOST_WARNINGS:
-        warn(f"{len(lines) - MOST_WARNINGS} more warnings; mutual_information gives those of one pair")
+    warn(*lines[:MAX_WARNINGS])
+    if len(lines) > MAX_WARNINGS:
+        warn(f"{len(lines) - MAX_WARNINGS} more warnings; mutual_information gives those of one pair")

@@ -20,7 +20,7 @@ from .variables import Variable
 
 LEAST_POINTS = 3
 # Pruning takes time quadratic in the leaves.
-MOST_LEAVES = 2**13
+MAX_LEAVES = 2**13
 
 
 def pruned_information(x: Variable, y: Variable, lam: float | None = None) -> Finding:
@@ -90,7 +90,7 @@ def _label_bias(x: np.ndarray, y: np.ndarray) -> float:
 
 
 def _deep_tree(points: np.ndarray, least: int) -> CutTree:
-    return growth.halved(points, max(least, points.shape[1] // MOST_LEAVES))
+    return growth.halved(points, max(least, points.shape[1] // MAX_LEAVES))
 
 
 def _pruned(

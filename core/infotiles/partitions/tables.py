@@ -10,7 +10,8 @@ def combined(columns: Sequence[np.ndarray], rows: int) -> np.ndarray:
     """One code for each combination of codes that occurs; all zeros for no columns."""
     codes = np.zeros(rows, np.int64)
     for column in columns:
-        codes = pd.factorize(codes * (int(column.max()) + 1) + column)[0].astype(np.int64, copy=False)
+        if largest := int(column.max()):
+            codes = pd.factorize(codes * (largest + 1) + column)[0].astype(np.int64, copy=False)
     return codes
 
 

@@ -15,7 +15,7 @@ from .recordings import key
 TEXT_SUFFIXES = (".ts", ".tsv", *tables.SUFFIXES, ".asc")
 LISTING_NAME = re.compile(r"(.*labels?|meta(data)?|annotations?|manifest|index|files|classes|reference)")
 # Among sounds or arrays, up to this many tables of other names are tried as the list of files.
-MOST_LISTINGS = 3
+MAX_LISTINGS = 3
 ARCHIVE_SPLIT = re.compile(r"(?i)(?:(.*)[-_ ])?(train|test)")
 
 
@@ -46,7 +46,7 @@ def collect(source: Source, label: str | None) -> Collection:
     candidates = named
     if not named:
         sheets = [file for file in others if file.suffix not in (".txt", ".dat", ".ts", ".asc")]
-        if (sounds or numeric or len(sheets) < len(others)) and len(sheets) <= MOST_LISTINGS:
+        if (sounds or numeric or len(sheets) < len(others)) and len(sheets) <= MAX_LISTINGS:
             candidates = sheets
     signals = sounds or numeric or others or named
     if numeric and not sounds:

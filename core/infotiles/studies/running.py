@@ -25,7 +25,7 @@ from .results import FORMAT_VERSION
 
 # A part has about this many rows in all its draws: enough to repay sending it, and little to lose.
 ROWS_PER_PART = 30_000
-MOST_DRAWS_PER_PART = 100
+MAX_DRAWS_PER_PART = 100
 PARTS_AHEAD = 512
 
 
@@ -94,7 +94,7 @@ def run_study(
 def _parts(grid: Grid) -> Iterator[Part]:
     for source, curves in grid.curves.items():
         for n in grid.sizes:
-            for draws in slices(grid.repeats, int(np.clip(ROWS_PER_PART // n, 1, MOST_DRAWS_PER_PART))):
+            for draws in slices(grid.repeats, int(np.clip(ROWS_PER_PART // n, 1, MAX_DRAWS_PER_PART))):
                 yield Part(source, curves, n, range(draws.start, draws.stop), grid.seed)
 
 

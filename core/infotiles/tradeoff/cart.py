@@ -16,7 +16,7 @@ from .._pruning import PruningPath, pruning_path
 from .labelled import checked_points, labelled_points, spreads
 
 GAINS = ("misclassification", "gini", "entropy")
-MOST_LEAVES = 2048
+MAX_LEAVES = 2048
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,9 +124,9 @@ def cart_path(
 
 def _grown(points: np.ndarray, codes: np.ndarray, gain: str, seed: int) -> DecisionTreeClassifier:
     grower = DecisionTreeClassifier(criterion="entropy" if gain == "entropy" else "gini", random_state=seed)
-    if grower.fit(points, codes).get_n_leaves() > MOST_LEAVES:
-        warn(f"the full tree is large, so the path starts from its {MOST_LEAVES:,} most useful leaves")
-        grower.set_params(max_leaf_nodes=MOST_LEAVES).fit(points, codes)
+    if grower.fit(points, codes).get_n_leaves() > MAX_LEAVES:
+        warn(f"the full tree is large, so the path starts from its {MAX_LEAVES:,} most useful leaves")
+        grower.set_params(max_leaf_nodes=MAX_LEAVES).fit(points, codes)
     return grower
 
 

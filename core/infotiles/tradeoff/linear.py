@@ -16,7 +16,7 @@ from .labelled import labelled_points, spreads
 # A variance below this share of the largest is rounding.
 FLAT = 1e-12
 RANDOM_STARTS = 24
-MOST_CLASS_STARTS = 12
+MAX_CLASS_STARTS = 12
 MAX_NUMBERS = 2 * 10**7
 
 
@@ -134,7 +134,7 @@ def _starts(
     """The bound peaks sharply where a class is thin, so most starts are made of the classes' own axes."""
     variances, axes = np.linalg.eigh(covariances)
     starts, thin = [], []
-    for code in np.argsort(priors * np.log(variances[:, 0]))[:MOST_CLASS_STARTS]:
+    for code in np.argsort(priors * np.log(variances[:, 0]))[:MAX_CLASS_STARTS]:
         own = axes[code].T
         alone = priors @ np.log(np.einsum("cij,ij->ci", own @ covariances, own))
         starts += [own[:dims], own[np.argsort(alone)[:dims]]]

@@ -16,7 +16,7 @@ from .options import FILE, count_or, output_file
 from .reporting import json_option, printable, progress, report
 from .signals import signal_options
 
-MOST_CLASSES_LISTED = 50
+MAX_CLASSES_LISTED = 50
 
 
 @click.command(context_settings={"show_default": True})
@@ -129,5 +129,5 @@ def _return_freed_memory() -> None:
 def _class_counts(counts: dict[str, int]) -> str:
     names = map(printable, counts)
     listed = [f"{name} ({count:,})" for name, count in zip(names, counts.values(), strict=True)]
-    rest = f" and {len(listed) - MOST_CLASSES_LISTED:,} more" if len(listed) > MOST_CLASSES_LISTED else ""
-    return f"Classes (frames): {', '.join(listed[:MOST_CLASSES_LISTED])}{rest}"
+    rest = f" and {len(listed) - MAX_CLASSES_LISTED:,} more" if len(listed) > MAX_CLASSES_LISTED else ""
+    return f"Classes (frames): {', '.join(listed[:MAX_CLASSES_LISTED])}{rest}"

@@ -13,7 +13,7 @@ from .options import FILE, count_or, output_file, with_options
 from .reporting import json_option, printable, progress, report
 from .tables import READING_OPTIONS
 
-MOST_SETS_LISTED = 20
+MAX_SETS_LISTED = 20
 
 
 def _choice(*words: str) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def embed(
 
 
 def _listing(found: "it.SetMap") -> list[str]:
-    names = [printable(name) for name in found.sets.names[:MOST_SETS_LISTED]]
+    names = [printable(name) for name in found.sets.names[:MAX_SETS_LISTED]]
     width, rest = max(map(len, names)), len(found.sets) - len(names)
     rows = [
         f"  {name:{width}}" + "".join(f"{value:z9.3f}" for value in point)

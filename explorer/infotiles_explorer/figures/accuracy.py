@@ -25,8 +25,8 @@ COLOURS = {
     "lda": "#a9714b",
     "nda": "#7f6be0",
 }
-MOST_WITH_NUMBERS = 12
-MOST_CLASSES = 60
+MAX_WITH_NUMBERS = 12
+MAX_CLASSES = 60
 LINE_KEYS = ("name", "colour", "sizes", "held_out", "training", "around", "spread")
 POINT_KEYS = ("name", "colour", "size", "held_out", "training", "worst", "best")
 
@@ -102,11 +102,11 @@ def show_confusion(grid: GridFigure, accuracy: it.Accuracy | None) -> None:
         grid.show([], [], np.empty((0, 0)), (0, 1), [], [])
         return
     totals = accuracy.confusion.sum(axis=1)
-    kept = np.sort(np.argsort(-totals, kind="stable")[:MOST_CLASSES])
+    kept = np.sort(np.argsort(-totals, kind="stable")[:MAX_CLASSES])
     counts, names = accuracy.confusion[np.ix_(kept, kept)], [str(name) for name in accuracy.classes[kept]]
     shares = counts / totals[kept, np.newaxis]
     readings = [f"{count:,} ({share:.1%})" for count, share in zip(counts.flat, shares.flat, strict=True)]
-    labels = [f"{100 * s:.0f}" if s >= 0.005 and len(kept) <= MOST_WITH_NUMBERS else "" for s in shares.flat]
+    labels = [f"{100 * s:.0f}" if s >= 0.005 and len(kept) <= MAX_WITH_NUMBERS else "" for s in shares.flat]
     which = "each class" if len(kept) == len(totals) else f"the {len(kept)} largest classes"
     grid.plot.title.text = f"The ringed bank: % of {which}"
     grid.show(names, names, shares, (0, 1), readings, labels)

@@ -16,7 +16,7 @@ from .colour_bar import FOOT, WIDTH, ColourBar
 from .player import Player
 from .style import BLUE, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
 
-MOST_CLASSES_IN_LEGEND = 8
+MAX_CLASSES_IN_LEGEND = 8
 FEWEST_AT_FIRST, READABLE_SIZE = 5, 12
 COST_NAMES = {"linear": "Φ = k", "sqrt": "Φ = √k", "log": "Φ = ln k", "quadratic": "Φ = k²"}
 # The plots over frequency have equal borders, so that a band is at one place in all of them.
@@ -240,7 +240,7 @@ class BankFigure:
             "colour": colours(classes),
             "label": [str(name) for name in analysis.classes],
         }
-        few = classes <= MOST_CLASSES_IN_LEGEND
+        few = classes <= MAX_CLASSES_IN_LEGEND
         self._spectra.legend.visible = few
         quietest, loudest = analysis.spectra.min(), analysis.spectra.max()
         span = max(loudest - quietest, 1)

@@ -10,7 +10,7 @@ from infotiles.packets.nodes import column_of
 
 from .style import colours
 
-MOST_LABELS = 12
+MAX_LABELS = 12
 FILLING: dict[str, Any] = {
     "responsive": True,
     "min_height": 190,
@@ -62,7 +62,7 @@ def _spread_out(points: np.ndarray) -> list[int]:
     """The points that get a name: each as far as can be from those before it. Hovering names the rest."""
     scaled = points / np.maximum(np.ptp(points, axis=0), 1e-9)
     chosen = [int(scaled.sum(axis=1).argmax())]
-    while len(chosen) < min(len(points), MOST_LABELS):
+    while len(chosen) < min(len(points), MAX_LABELS):
         gaps = np.linalg.norm(scaled[:, np.newaxis] - scaled[chosen], axis=2).min(axis=1)
         chosen.append(int(gaps.argmax()))
     return chosen

@@ -13,7 +13,7 @@ from .plane import Plane
 
 # Each label has a lane of width 1, and its points are spread over this much of it.
 SPREAD = 0.7
-MOST_NAMED_LANES = 40
+MAX_NAMED_LANES = 40
 
 
 def columns_picture(x: pd.Series, y: pd.Series, options: dict[str, Any], by_rank: bool) -> CellsPicture:
@@ -41,7 +41,7 @@ def columns_picture(x: pd.Series, y: pd.Series, options: dict[str, Any], by_rank
         cells = _contingency(np.rint(points).astype(int), estimate.method)
     else:
         cells = tiling(estimate, plane, [axis for axis, names in enumerate(lanes) if not names])
-    named = tuple(names if len(names) <= MOST_NAMED_LANES else [] for names in lanes)
+    named = tuple(names if len(names) <= MAX_NAMED_LANES else [] for names in lanes)
     return CellsPicture([cells], None, plane, [plane.picture(points)], named)
 
 

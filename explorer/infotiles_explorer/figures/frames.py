@@ -14,7 +14,7 @@ import infotiles as it
 from .player import Player
 from .style import colours, plain_text, script
 
-MOST_POINTS = 4000
+MAX_POINTS = 4000
 
 
 class FramesFigure:
@@ -53,7 +53,7 @@ class ClassPoints:
         points, codes = np.asarray(X, float), pd.Index(classes).get_indexer(np.ravel(y))
         if columns != 2 or points.shape != (len(codes), 2) or (codes < 0).any():
             raise it.InputError("the figure needs the X and y of its result, and X must have 2 columns")
-        rows = np.sort(np.random.default_rng(0).permutation(len(codes))[:MOST_POINTS])
+        rows = np.sort(np.random.default_rng(0).permutation(len(codes))[:MAX_POINTS])
         self._source.data = {
             "x": points[rows, 0],
             "y": points[rows, 1],

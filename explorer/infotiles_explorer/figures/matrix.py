@@ -12,7 +12,7 @@ from bokeh.palettes import interp_palette
 from .style import BLUE, VERMILION, name_ticks, plot
 
 SHADES = interp_palette(["#f2f7fb", BLUE], 64)
-MOST_WITH_NUMBERS = 10
+MAX_WITH_NUMBERS = 10
 
 
 class MatrixFigure:
@@ -72,7 +72,7 @@ class MatrixFigure:
             "value": values,
             "reading": ["none" if np.isnan(value) else f"{value:.3f}" for value in values],
             "label": [
-                f"{value:.2f}" if value >= 0 and len(names) <= MOST_WITH_NUMBERS else "" for value in values
+                f"{value:.2f}" if value >= 0 and len(names) <= MAX_WITH_NUMBERS else "" for value in values
             ],
             "ink": ["#ffffff" if value > 0.65 * strongest else "#1a1a1a" for value in values],
         }

@@ -4,7 +4,7 @@ import numpy as np
 
 PIXELS = 320
 # Heavy tails would squeeze the rest of the sample into a dot.
-MOST_QUARTILE_RANGES = 3.0
+MAX_QUARTILE_RANGES = 3.0
 
 
 class Plane:
@@ -15,7 +15,7 @@ class Plane:
         least, lower, upper, most = self._sorted[
             :, (np.array([0, 0.25, 0.75, 1]) * (len(reference) - 1)).astype(int)
         ].T
-        reach = np.where(upper > lower, MOST_QUARTILE_RANGES * (upper - lower), np.inf)
+        reach = np.where(upper > lower, MAX_QUARTILE_RANGES * (upper - lower), np.inf)
         low, high = np.maximum(least, lower - reach), np.minimum(most, upper + reach)
         # Round limits hold still while a slider moves, which is easier to watch and quicker to paint.
         step = 2 ** np.floor(np.log2(np.where(high > low, high - low, 4) / 8))

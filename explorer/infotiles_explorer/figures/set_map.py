@@ -20,7 +20,7 @@ METHOD_TITLES = {"isomap": "Isomap", "mds": "Classical scaling", "laplacian": "L
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle", "plus", "star")
 THUMBNAIL_SIDE = 40
 THUMBNAILS_ACROSS = 11
-MOST_NAMED = 12
+MAX_NAMED = 12
 LONGEST_NAME = 24
 
 
@@ -44,7 +44,7 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
         fills = [palette[rank] for rank in ranks]
     else:
         fills = [Viridis256[shade] for shade in ((values - values.min()) / np.ptp(values) * 255).astype(int)]
-    is_named = len(sets) <= MOST_NAMED and sets.kind == "tables"
+    is_named = len(sets) <= MAX_NAMED and sets.kind == "tables"
     points = {
         "x": x,
         "y": y,

@@ -14,8 +14,8 @@ from .player import Player
 from .set_map import PAIR_COLOURS
 from .style import GREY, ORANGE, PURPLE, drawn_in_browser, literal, plain_text, plot, script
 
-MOST_POINTS = 600
-MOST_BARS = 300
+MAX_POINTS = 600
+MAX_BARS = 300
 STEP_KEYS = ("channel", "across", "up", "x_cuts", "y_cuts", "first", "second", "cells", "distance", "mean")
 
 
@@ -36,7 +36,7 @@ def pair_picture(found: it.SetMap, first: int, second: int) -> PairPicture:
     rows = []
     for step, mean in zip(pair.steps, pair.running_mean, strict=True):
         cells = step.histograms.shape[1]
-        bars = np.add.reduceat(step.histograms, np.arange(0, cells, -(-cells // MOST_BARS)), axis=1)
+        bars = np.add.reduceat(step.histograms, np.arange(0, cells, -(-cells // MAX_BARS)), axis=1)
         shown = np.sort(np.argsort(-contrast[step.axes], kind="stable")[:2])
         axes, cuts = step.axes[shown], step.cuts[shown]
         # A single axis is drawn against the last layer, which spreads each set over a lane.
@@ -55,7 +55,7 @@ def pair_picture(found: it.SetMap, first: int, second: int) -> PairPicture:
         random = np.random.default_rng(0)
         layers = {"label": [*map(literal, sets.columns), ""]}
         for key, lane, points in zip(("first", "second"), (1.1, 0), pair.points[0], strict=True):
-            some = random.permutation(points)[:MOST_POINTS]
+            some = random.permutation(points)[:MAX_POINTS]
             layers[key] = [*some.T.copy(), lane + random.random(len(some))]
     return PairPicture((sets.names[first], sets.names[second]), steps, layers, is_image)
 

@@ -11,7 +11,7 @@ import infotiles as it
 from .style import GREEN, GREY, ORANGE, plot
 
 BINNING_COLOURS = {"quantile": GREEN, "uniform": ORANGE}
-MOST_PAIRS = 600
+MAX_PAIRS = 600
 KEYS = ("truth", "estimate", "colour", "binning")
 
 
@@ -20,11 +20,11 @@ def truth_picture(maps: Mapping[str, it.SetMap]) -> dict[str, Any]:
     picture: dict[str, Any] = {key: [] for key in KEYS}
     for binning, found in maps.items():
         if (truth := found.sets.true_distances) is not None:
-            pairs = tuple(np.random.default_rng(0).integers(0, len(truth), (2, MOST_PAIRS)))
+            pairs = tuple(np.random.default_rng(0).integers(0, len(truth), (2, MAX_PAIRS)))
             picture["truth"] += truth[pairs].tolist()
             picture["estimate"] += found.paths[pairs].tolist()
-            picture["colour"] += [BINNING_COLOURS[binning]] * MOST_PAIRS
-            picture["binning"] += [binning] * MOST_PAIRS
+            picture["colour"] += [BINNING_COLOURS[binning]] * MAX_PAIRS
+            picture["binning"] += [binning] * MAX_PAIRS
     return picture
 
 

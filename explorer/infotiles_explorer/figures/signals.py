@@ -13,9 +13,9 @@ import infotiles as it
 
 from .style import BLUE, GREY, beside, name_ticks, plain_text, plot
 
-MOST_BARS = 1000
-MOST_WAVEFORMS = 10
-MOST_POINTS = 4096
+MAX_BARS = 1000
+MAX_WAVEFORMS = 10
+MAX_POINTS = 4096
 BAR_KEYS = ("place", "name", "frames", "recordings", "groups", "colour", "alpha", "words")
 
 
@@ -29,17 +29,17 @@ class SignalsPicture:
 
 
 def signals_picture(signals: it.Signals, excluded: Collection[str]) -> SignalsPicture:
-    summary = signals.summary()[:MOST_BARS]
+    summary = signals.summary()[:MAX_BARS]
     bars = [
         (place, str(name), frames, recordings, groups)
         + ((GREY, 0.35, "left out") if str(name) in excluded else (BLUE, 1, f"{frames:,}"))
         for place, (name, frames, recordings, groups) in enumerate(summary.itertuples())
     ]
     kept = summary[[str(name) not in excluded for name in summary.index]]
-    shown = kept.nlargest(MOST_WAVEFORMS, "frames").sort_index().index
+    shown = kept.nlargest(MAX_WAVEFORMS, "frames").sort_index().index
     members = (np.flatnonzero(signals.labels == name) for name in shown)
     frames = signals.frames[np.array([rows[len(rows) // 2] for rows in members], int)]
-    waves = (frames[:, 0] if frames.ndim == 3 else frames)[:, :MOST_POINTS].astype(float)
+    waves = (frames[:, 0] if frames.ndim == 3 else frames)[:, :MAX_POINTS].astype(float)
     waves -= waves.mean(axis=1, keepdims=True)
     peaks, rate = np.abs(waves).max(axis=1, keepdims=True), signals.sample_rate
     return SignalsPicture(
@@ -92,7 +92,7 @@ class SignalsFigure:
             "xs": [picture.times] * len(picture.names),
             "ys": [place - 0.45 * wave for place, wave in enumerate(picture.waveforms)],
         }
-        which = "each class" if len(picture.names) < MOST_WAVEFORMS else "each of the largest classes"
+        which = "each class" if len(picture.names) < MAX_WAVEFORMS else "each of the largest classes"
         self._examples.title.text = f"A frame of {which}, scaled to its own peak"
         self._examples.x_range.end = picture.times[-1]
         self._examples.xaxis.axis_label = f"Time ({picture.time_unit})"

@@ -24,7 +24,7 @@ SKY, PURPLE, OLIVE = "#56b4e9", "#cc79a7", "#b0a500"
 GREY = "#808890"
 PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, OLIVE, GREY)
 LONGEST_TICK = 20
-MOST_LARGE_TICKS = 16
+MAX_LARGE_TICKS = 16
 UPRIGHT = """
 @media (max-width: 1000px) and (orientation: portrait) {
   :host { flex-direction: column !important; }
@@ -96,7 +96,7 @@ def name_ticks(axis: Any, names: Sequence[str]) -> None:
     if short == axis.formatter.tags:
         return
     # Many names would run into one another in a presentation's large type.
-    axis.styles = {"--bk-major-label-text-font-size": "initial"} if len(short) > MOST_LARGE_TICKS else {}
+    axis.styles = {"--bk-major-label-text-font-size": "initial"} if len(short) > MAX_LARGE_TICKS else {}
     if short:
         formatter = CustomJSTickFormatter(code="return names[tick] ?? ''", args={"names": short}, tags=short)
         axis.update(ticker=FixedTicker(ticks=list(range(len(short)))), formatter=formatter)
