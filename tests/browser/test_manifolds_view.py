@@ -51,6 +51,10 @@ def test_uploads_of_images_a_bad_file_and_a_table(visit, rng):
     page.says("caption", "4 images, in 2 classes")
     page.until(lambda: page.column("thumbnails", "x") and page.column("pair planes", "x"))
     assert len(set(page.column("sets", "colour"))) == 2
+    assert page.read("classes", "model.items.map(item => item.label.value)") == [
+        "a",
+        "b",
+    ]
 
     page.upload("bad.zip", b"PK\x03\x04 cut short")
     page.says("message", "bad.zip is truncated")

@@ -6,7 +6,15 @@ from typing import Any
 
 import numpy as np
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import ColorBar, ColumnDataSource, CustomJS, HoverTool, LinearColorMapper
+from bokeh.models import (
+    ColorBar,
+    ColumnDataSource,
+    CustomJS,
+    HoverTool,
+    Legend,
+    LegendItem,
+    LinearColorMapper,
+)
 from bokeh.palettes import Viridis256
 from PIL import Image
 
@@ -21,6 +29,7 @@ MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle", "plus
 THUMBNAIL_SIDE = 40
 THUMBNAILS_ACROSS = 11
 MAX_NAMED = 12
+MAX_CLASSES_IN_LEGEND = 12
 LONGEST_NAME = 24
 
 
@@ -32,6 +41,7 @@ class MapPicture:
     parameter: str | None
     """The one whose values colour the points."""
     values: np.ndarray | None
+    legend: list[str]
 
 
 def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
@@ -51,7 +61,7 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
         "name": list(sets.names),
         "label": [name[:LONGEST_NAME] if is_named else "" for name in sets.names],
         "colour": fills,
-        "marker": [MARKERS[rank // len(PALETTE) % len(MARKERS)] for rank in ranks],
+        "marker": [_marker(rank) for rank in ranks],
     }
     shown = _well_apart(found.coordinates) if sets.kind == "images" else []
     images = [_thumbnail(sets.sets[at]) for at in shown]
@@ -63,7 +73,12 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
         "height": [image.shape[0] for image in images],
     }
     key = f", coloured by {parameter or 'class'}" if parameter or classes else ""
-    return MapPicture(f"{METHOD_TITLES[found.method]}{key}", points, thumbnails, parameter, values)
+    legend = classes if values is None and len(classes) <= MAX_CLASSES_IN_LEGEND else []
+    return MapPicture(f"{METHOD_TITLES[found.method]}{key}", points, thumbnails, parameter, values, legend)
+
+
+def _marker(rank: int) -> str:
+    return MARKERS[rank // len(PALETTE) % len(MARKERS)]
 
 
 def _well_apart(points: np.ndarray) -> list[int]:
@@ -124,6 +139,13 @@ class MapFigure:
             color_mapper=LinearColorMapper(Viridis256, low=0, high=1), width=10, visible=False
         )
         chart.add_layout(self._bar, "right")
+        # Keys of their own: a legend drawn from the dots fails if it is painted while they change.
+        self._keys = [
+            chart.scatter([np.nan], [np.nan], marker=_marker(rank), color=colour)
+            for rank, colour in enumerate(colours(MAX_CLASSES_IN_LEGEND))
+        ]
+        self._legend = Legend(name="classes", location="center", ncols=3, padding=0, margin=2)
+        chart.add_layout(self._legend, "below")
         # A new map is seen whole, wherever the last was zoomed to.
         self._points.js_on_change("data", CustomJS(args={"chart": chart}, code="chart.reset.emit()"))
         # Bokeh takes any two quick clicks for a double one, even on different points.
@@ -139,6 +161,10 @@ class MapFigure:
         self.plot.title.text = literal(picture.title) + (". Click two sets." if self._on_pick else "")
         self._points.data, self._thumbnails.data = picture.points, picture.thumbnails
         self._dots.size = 6 if picture.thumbnails["image"] else 8
+        self._legend.items = [
+            LegendItem(label={"value": literal(name[:LONGEST_NAME])}, renderers=[key])
+            for name, key in zip(picture.legend, self._keys, strict=False)
+        ]
         self._bar.visible = picture.values is not None
         if picture.values is not None:
             self._bar.color_mapper.update(low=picture.values.min(), high=picture.values.max())
