@@ -7,6 +7,7 @@ import asyncio
 import itertools
 import random
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -91,6 +92,8 @@ async def at_rest(process):
 
 
 async def run(server, seconds):
+    logged = []
+    threading.Thread(target=logged.extend, args=[server.process.stdout], daemon=True).start()
     rng, process = random.Random(0), psutil.Process(server.process.pid)
     lone = await alone(server.url, rng)
     crowd, faults = await together(server.url, seconds, rng)
@@ -109,6 +112,7 @@ async def run(server, seconds):
     last, busy = await at_rest(process)
     print(f"Memory after 30 visits: {first:.0f} MB; after 200: {last:.0f} MB ({last / first - 1:+.0%})")
     print(f"Use of a core at rest: {busy:.1%}. Errors and drops: {len(faults)} {set(faults) or ''}")
+    print(f"The server logged {len(logged)} lines.", "".join(logged[:50]))
 
 
 @click.command(help=__doc__)

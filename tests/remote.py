@@ -110,12 +110,9 @@ class Remote:
 
     def _heard(self, event):
         self.last_heard = time.monotonic()
-        if (
-            event.get("model", {}).get("id") == self._message_id
-            and event.get("attr") == "text"
-            and event["new"]
-        ):
+        changed = (event.get("model", {}).get("id"), event.get("attr"))
+        if is_complaint := changed == (self._message_id, "text") and event["new"]:
             self.faults.append(event["new"])
-        if event.get("attr") == "data":
+        if is_complaint or event.get("attr") == "data":
             while self._waiting:
                 self._waiting.pop().set_result(None)

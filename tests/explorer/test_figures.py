@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from bokeh.document import Document
+from bokeh.io.doc import patch_curdoc
 
 import infotiles as it
 from infotiles.datasets import narrowing_stripes, plane_classes
 from infotiles_explorer import figures
+from infotiles_explorer.figures.charts import error_chart
 
 
 def data_of(figure, name):
@@ -63,3 +66,14 @@ def test_a_noise_floor_above_every_split_still_opens_a_readable_tree():
     analysis = replace(it.analyse_bands(it.datasets.vowels(), depth=4), noise_floor=10.0)
     lam = 10 ** figures.bank_figure(analysis).select_one({"name": "lam"}).value
     assert 4 <= len(it.pruning_path(analysis.gains).at(lam)) <= 12
+
+
+def test_a_chart_leaves_the_current_document_alone():
+    study = it.trajectories(it.datasets.normal(0.5), {"cells": {"method": "tsvq"}}, [50, 100], repeats=3)
+    other = Document()
+    theme = other.theme
+    with patch_curdoc(other):
+        chart = error_chart(study, "bias", ["red"])
+    np.testing.assert_allclose(chart.renderers[0].data_source.data["bias"], study.bias[0])
+    assert other.theme is theme
+    assert not other.session_destroyed_callbacks

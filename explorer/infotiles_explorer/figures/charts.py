@@ -1,9 +1,12 @@
 """Charts that are drawn once, with HoloViews."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from bokeh.document import Document
 
 import infotiles as it
 from infotiles.packets.nodes import column_of
@@ -18,6 +21,14 @@ FILLING: dict[str, Any] = {
     "default_tools": [],
     "show_grid": True,
 }
+_TURN = threading.Lock()
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """HoloViews keeps the options of all charts in one store, which threads would mix up."""
+    with _TURN:
+        yield
 
 
 def _holoviews() -> Any:
@@ -28,6 +39,7 @@ def _holoviews() -> Any:
     return holoviews
 
 
+@_taking_turns()
 def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> Any:
     """Each class's median and quartiles of energy in the two children of `node`."""
     hv = _holoviews()
@@ -68,6 +80,7 @@ def _spread_out(points: np.ndarray) -> list[int]:
     return chosen
 
 
+@_taking_turns()
 def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: Sequence[str]) -> Any:
     """The "bias" or the "variance" of each curve against n."""
     hv = _holoviews()
@@ -92,6 +105,8 @@ def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: 
 
 
 def _rendered(chart: Any, name: str) -> Any:
-    rendered = _holoviews().render(chart, backend="bokeh")
+    # Only a server's renderer takes a document. Others use the current one, which may be any visitor's.
+    renderer = _holoviews().renderer("bokeh").instance(mode="server")
+    rendered = renderer.get_plot(chart, doc=Document()).state
     rendered.update(name=name, sizing_mode="stretch_both", output_backend="canvas")
     return rendered
