@@ -82,12 +82,12 @@ async def together(url, seconds, rng):
 
 
 async def at_rest(process):
-    """Memory in MB and use of a core, once the server has noticed who left."""
-    await asyncio.sleep(25)
+    """Memory in MB and use of a core, once the server has noticed who left and collected their pages."""
+    await asyncio.sleep(45)
     family = [process, *process.children()]
     before = sum(sum(each.cpu_times()[:2]) for each in family)
-    await asyncio.sleep(5)
-    busy = (sum(sum(each.cpu_times()[:2]) for each in family) - before) / 5
+    await asyncio.sleep(15)
+    busy = (sum(sum(each.cpu_times()[:2]) for each in family) - before) / 15
     return sum(each.memory_full_info().pss for each in family) / 1e6, busy
 
 
