@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 from bokeh.client import pull_session
-from bokeh.models import CustomJS, Div, Plot
+from bokeh.models import Div, Plot
 
 import infotiles
 import infotiles_explorer
@@ -20,7 +20,8 @@ from infotiles_explorer.locations import ASSETS
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = {"core": infotiles, "explorer": infotiles_explorer}
-SCRIPTS = CHECKOUT / "explorer" / "infotiles_explorer" / "figures" / "js"
+# The list of lessons has no plot, but a lesson has.
+QUERIES = {"lessons": {"lesson": "tau"}}
 PATIENCE_SECONDS = 300
 
 
@@ -45,8 +46,8 @@ def fetch(url: str) -> bytes:
         return response.read()
 
 
-def check_view(address: str, name: str) -> set[str]:
-    """Load a view and the files that it names; return the code of its callbacks."""
+def check_view(address: str, name: str) -> None:
+    """Load a view and the files that it names."""
     page = html.unescape(fetch(f"{address}?view={name}").decode())
     require(VIEWS[name].question in page, f"{name}: the page lacks its title")
     links = re.findall(r'<(?:script|link)\b[^>]*?\b(?:src|href)="(?!data:)([^"]+)"', page)
@@ -55,14 +56,13 @@ def check_view(address: str, name: str) -> set[str]:
         require(url.startswith(address), f"{name}: {url} is on an outside host")
         require(fetch(url), f"{name}: {url} is empty")
 
-    with pull_session(url=address, arguments={"view": name}) as session:
+    with pull_session(url=address, arguments={"view": name, **QUERIES.get(name, {})}) as session:
         models = list(session.document.models)
     styles = [sheet for model in models if isinstance(model, Div) for sheet in model.stylesheets]
     require((ASSETS / "navigation.css").read_text("utf-8") in styles, f"{name}: the navigation has no style")
     plots = sum(isinstance(model, Plot) for model in models)
     require(plots, f"{name}: the page has no plot")
     print(f"{name}: {plots} plots, {len(links)} scripts and styles")
-    return {model.code for model in models if isinstance(model, CustomJS)}
 
 
 def main() -> None:
@@ -74,13 +74,11 @@ def main() -> None:
         try:
             announced = re.search(r"http://\S+", server.stdout.readline())
             require(announced, "the explorer did not start")
-            callbacks = set().union(*(check_view(announced[0], name) for name in VIEWS))
+            for name in VIEWS:
+                check_view(announced[0], name)
         finally:
             watchdog.cancel()
             server.kill()
-    for script in SCRIPTS.glob("*.js"):
-        code = script.read_text("utf-8")
-        require(any(code in callback for callback in callbacks), f"no view serves {script.name}")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from bokeh.io.doc import patch_curdoc
 import infotiles as it
 from infotiles.datasets import narrowing_stripes, plane_classes
 from infotiles_explorer import figures
-from infotiles_explorer.figures.charts import error_chart
+from infotiles_explorer.figures.charts import error_charts
 
 
 def data_of(figure, name):
@@ -73,7 +73,7 @@ def test_a_chart_leaves_the_current_document_alone():
     other = Document()
     theme = other.theme
     with patch_curdoc(other):
-        chart = error_chart(study, "bias", ["red"])
+        chart, _ = error_charts(study, ["red"]).children
     np.testing.assert_allclose(chart.renderers[0].data_source.data["bias"], study.bias[0])
     assert other.theme is theme
     assert not other.session_destroyed_callbacks

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.document import Document
+from bokeh.layouts import row
 
 import infotiles as it
 from infotiles.packets.nodes import column_of
@@ -14,6 +15,7 @@ from infotiles.packets.nodes import column_of
 from .style import colours
 
 MAX_LABELS = 12
+VARIANCE_TICKS = [(digit / 10**power, f"{digit}e−{power}") for power in range(1, 13) for digit in (1, 3)]
 FILLING: dict[str, Any] = {
     "responsive": True,
     "min_height": 190,
@@ -81,8 +83,13 @@ def _spread_out(points: np.ndarray) -> list[int]:
 
 
 @_taking_turns()
-def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: Sequence[str]) -> Any:
-    """The "bias" or the "variance" of each curve against n."""
+def error_charts(study: it.Trajectories | it.StudyCurves, palette: Sequence[str]) -> Any:
+    """The bias and the variance of each curve against n, side by side."""
+    charts = [_error_chart(study, measure, palette) for measure in ("bias", "variance")]
+    return row(charts, sizing_mode="stretch_both", min_width=480, min_height=230)
+
+
+def _error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: Sequence[str]) -> Any:
     hv = _holoviews()
     is_variance = measure == "variance"
     values = np.where(study.variance > 0, study.variance, np.nan) if is_variance else study.bias
@@ -95,13 +102,12 @@ def error_chart(study: it.Trajectories | it.StudyCurves, measure: str, palette: 
         logy=is_variance,
         xlabel="Sample size n",
         xticks=[(10**power, f"{10**power:,}") for power in range(1, 8)],
+        yticks=VARIANCE_TICKS if is_variance else None,
         ylabel="Variance (nats²)" if is_variance else "Bias (nats)",
         show_legend=False,
         **FILLING,
     )
-    rendered = _rendered(chart, f"{measure} chart")
-    rendered.update(min_width=240, min_height=230)
-    return rendered
+    return _rendered(chart, f"{measure} chart")
 
 
 def _rendered(chart: Any, name: str) -> Any:

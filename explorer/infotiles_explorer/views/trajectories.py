@@ -21,8 +21,8 @@ from infotiles.studies.trajectories import unfolding_trajectories
 
 from ..controls import Count, Typed
 from ..downloads import python_script
-from ..figures.charts import error_chart
-from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours, type_size
+from ..figures.charts import error_charts
+from ..figures.style import METHOD_COLOURS, METHOD_NAMES, colours
 from ..figures.trajectories import MAX_CURVES, Study, TrajectoriesFigure, error_table
 from ..locations import ASSETS
 from ..settings import numbers_in
@@ -116,8 +116,8 @@ class TrajectoriesView(View):
             self.say,
         )
         styles = [(ASSETS / "table.css").read_text("utf-8")]
-        self._table = Div(name="table", width=490, height=230, stylesheets=styles, disable_math=True)
-        self._table.styles = {"min-width": type_size(460)}
+        self._table = Div(name="table", height=230, stylesheets=styles, disable_math=True)
+        self._table.styles = {"flex": "none", "max-width": "100%"}
         self._errors = row(
             self._table,
             sizing_mode="stretch_width",
@@ -125,6 +125,8 @@ class TrajectoriesView(View):
             visible=False,
             styles={"flex-wrap": "wrap"},
         )
+        # Where the charts wrap under the table, the page scrolls rather than squeeze the curves.
+        self._figure.layout.min_height = 370
         self.body = Bokeh(
             column(self._figure.layout, self._errors, sizing_mode="stretch_both"), sizing_mode="stretch_both"
         )
@@ -218,8 +220,8 @@ class TrajectoriesView(View):
         yield partial(self._show_first_draw, study, palette, "Estimate", remark)
         yield partial(self._show_draws, study, palette, error_table(study, {}))
         if study.repeats > 1:
-            charts = [error_chart(study, measure, palette) for measure in ("bias", "variance")]
-            yield partial(self._errors.update, children=[self._table, *charts], visible=True)
+            charts = error_charts(study, palette)
+            yield partial(self._errors.update, children=[self._table, charts], visible=True)
 
     def _live(self, chosen: SimpleNamespace) -> Iterator[Any]:
         distribution = chosen_distribution(chosen, chosen.dims)
@@ -247,8 +249,8 @@ class TrajectoriesView(View):
             if len(study.values) > 1:
                 yield partial(self._show_draws, study, palette, error_table(study, published))
         self._finished = Outcome(self._key(chosen), [first, study], palette, quantity, remark)
-        charts = [error_chart(study, measure, palette) for measure in ("bias", "variance")]
-        yield partial(self._errors.update, children=[self._table, *charts])
+        charts = error_charts(study, palette)
+        yield partial(self._errors.update, children=[self._table, charts])
 
     def draw(self, result: Any) -> None:
         result()
