@@ -12,7 +12,7 @@ export default ({curves, drawn, heads, slider, caption}) => {
   heads.data = {x, y, colour, label}
 
   const n = Math.max(0, ...x.filter(Number.isFinite))
-  const readings = label.flatMap((name, curve) => (x[curve] === n ? [`${name} ${y[curve].toFixed(3)}`] : []))
+  const readings = label.flatMap((name, curve) => (x[curve] === n ? [`${y[curve].toFixed(3)} (${name})`] : []))
   write(caption, `The true value is ${truth.toFixed(3)} nats. `
     + `${draws > 1 ? `As a mean of ${draws.toLocaleString("en")} samples, from` : "From one sample's first"} `
     + `${n.toLocaleString("en")} points: ${readings.join(", ")}.${remark}`)
