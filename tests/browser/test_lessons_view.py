@@ -69,7 +69,7 @@ def test_a_teachers_lesson_is_taken_beside_a_faulty_one(visit, tmp_path):
         page.says("message", "broken.md, step 1: n must be a whole number")
         page.until(lambda: page.page.locator(".lessons li").count() == len(LESSONS) + 1)
         page.page.get_by_role("link", name="Mine <b>").click()
-        page.page.wait_for_url("**lesson=mine**")
+        page.page.wait_for_url(lambda url: "lesson=mine" in url)
         page.says("caption", "200 points")
         page.choose("Right panel", "Product grid")
         page.says("right heading", "Product grid")
@@ -81,7 +81,7 @@ def test_a_teachers_lesson_is_taken_beside_a_faulty_one(visit, tmp_path):
         page.choose("Right panel", "Pruned tree")
         page.until(lambda: full_view(page).get("right") == "pruned")
         page.page.get_by_role("link", name="Open in the full view").click()
-        page.page.wait_for_url("**view=cells**")
+        page.page.wait_for_url(lambda url: "view=cells" in url)
         page.says("right heading", "Pruned tree")
         assert page.query() == {"view": "cells", "n": "200", "right": "pruned", "theme": "dark"}
         page.page.close()
