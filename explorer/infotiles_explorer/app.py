@@ -10,6 +10,7 @@ from panel.util import edit_readonly
 
 import infotiles as it
 
+from .controls import on_edit
 from .figures.style import BLUE
 from .header import Header, offer_of_lessons
 from .locations import ASSETS
@@ -96,7 +97,7 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
     present()
     shell.param.watch(present, "present")
     view.settings.param.watch(write_address, view.settings.names())
-    page.param.watch(write_address, "dark_theme")
+    on_edit(page, "dark_theme", write_address)
     pn.state.onload(_send_without_delay)
     return page
 

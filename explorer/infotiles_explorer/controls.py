@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import panel as pn
 import panel_material_ui as pmui
 import param
 
@@ -50,7 +51,7 @@ def control(settings: Settings, name: str, on_input: Callable[[str, Any], None])
         widget = pmui.TextInput(size="small", max_length=MAX_TEXT, **common)
     # Panel's pause of 50 ms spares slow callbacks; here a newer request cancels the older anyway.
     widget._debounce = 10
-    widget.param.watch(lambda event: on_input(name, event.new), "value")
+    on_edit(widget, "value", lambda value: on_input(name, value))
     settings.param.watch(lambda event: widget.param.update(value=event.new), name)
     return widget
 
@@ -67,9 +68,17 @@ def tab_bar(settings: Settings, name: str, on_input: Callable[[str, Any], None])
         margin=(0, 5, 4, 5),
         sizing_mode="stretch_width",
     )
-    bar.param.watch(lambda event: on_input(name, values[event.new]), "active")
+    on_edit(bar, "active", lambda index: on_input(name, values[index]))
     settings.param.watch(lambda event: bar.param.update(active=values.index(event.new)), name)
     return bar
+
+
+def on_edit(widget: Any, attribute: str, report: Callable[[Any], None]) -> None:
+    """Report the latest value under the document's lock, which Panel 1.12 lacks if a click follows."""
+    document = pn.state.curdoc
+    widget.param.watch(
+        lambda _: document.add_next_tick_callback(lambda: report(getattr(widget, attribute))), attribute
+    )
 
 
 def _options(parameter: param.Selector) -> dict[str, Any]:

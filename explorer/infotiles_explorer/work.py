@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
@@ -34,52 +34,59 @@ class Worker:
         """It takes turns with the worker `beside` it, so that their jobs can share results."""
         self._document = pn.state.curdoc
         self._on_busy, self._on_error = on_busy, on_error
-        self._task: asyncio.Task[None] | None = None
+        # From Bokeh 3.10 a page's callbacks run in threads, where there is no running loop to ask for.
+        self._loop = self._document.session_context.server_context.application_context.io_loop.asyncio_loop
+        self._job: Iterator[Any] | None = None
+        self._task: Future[None] | None = None
         self._turn: asyncio.Lock = beside._turn if beside else asyncio.Lock()
         pn.state.on_session_destroyed(lambda _: self.cancel())
 
     def start(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
         """Advance `job` in the pool, and draw each thing that it yields."""
         self.cancel()
-        self._task = asyncio.create_task(self._run(job, draw))
+        self._job = job
+        self._task = asyncio.run_coroutine_threadsafe(self._run(job, draw), self._loop)
 
     def cancel(self) -> None:
+        self._job = None
         if self._task:
             self._task.cancel()
 
     async def _run(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
-        announcement = asyncio.create_task(self._announce())
+        on_page = partial(self._on_page, job)
+        announcement = asyncio.create_task(self._announce(job))
         try:
             pool = _FIRST_STEPS
             while (result := await self._step(job, pool)) is not _FINISHED:
-                await self._on_page(partial(draw, result))
+                await on_page(partial(draw, result))
                 pool = _LATER_STEPS
         except it.InputError as error:
-            await self._on_page(partial(self._on_error, str(error)))
+            await on_page(partial(self._on_error, str(error)))
         except Exception as error:
             logging.getLogger(__name__).exception("a view failed")
-            await self._on_page(partial(self._on_error, f"This failed unexpectedly ({type(error).__name__})"))
+            await on_page(partial(self._on_error, f"This failed unexpectedly ({type(error).__name__})"))
         finally:
             announcement.cancel()
-        await self._on_page(partial(self._on_busy, False))
+        await on_page(partial(self._on_busy, False))
 
     async def _step(self, job: Iterator[Any], pool: ThreadPoolExecutor) -> Any:
         """A step that still waits can be cancelled. One that has begun keeps its turn until it ends."""
         await self._turn.acquire()
-        loop, step = asyncio.get_running_loop(), pool.submit(_advance, job)
-        step.add_done_callback(lambda _: loop.call_soon_threadsafe(self._turn.release))
+        step = pool.submit(_advance, job)
+        step.add_done_callback(lambda _: self._loop.call_soon_threadsafe(self._turn.release))
         return await asyncio.wrap_future(step)
 
-    async def _announce(self) -> None:
+    async def _announce(self, job: Iterator[Any]) -> None:
         await asyncio.sleep(PATIENCE_SECONDS)
-        await self._on_page(partial(self._on_busy, True))
+        await self._on_page(job, partial(self._on_busy, True))
 
-    async def _on_page(self, change: Callable[[], None]) -> None:
+    async def _on_page(self, job: Iterator[Any], change: Callable[[], None]) -> None:
         """Make a change under the document's lock, and send it as one message."""
-        done = asyncio.get_running_loop().create_future()
+        done: Future[None] = Future()
 
         def apply() -> None:
-            if done.cancelled():
+            # A cancellation reaches the task only at the loop's next turn.
+            if job is not self._job or not done.set_running_or_notify_cancel():
                 return
             try:
                 with pn.io.hold(self._document):
@@ -90,7 +97,7 @@ class Worker:
                 done.set_result(None)
 
         self._document.add_next_tick_callback(apply)
-        await done
+        await asyncio.wrap_future(done)
 
 
 def paced(states: Iterator[State]) -> Iterator[State]:

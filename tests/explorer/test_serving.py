@@ -104,4 +104,6 @@ def test_several_processes_ask_for_the_password_and_end_with_their_launcher():
         assert all("/login" not in form.open(server.url).url for _ in range(3))
         children = psutil.Process(server.process.pid).children()
         assert len(children) == 2
-    assert not [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
+    # A process closes its output a moment before it has ended.
+    _, left = psutil.wait_procs(children, timeout=10)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)

@@ -59,4 +59,6 @@ class Player:
         self.placed = position = float(position)
         start = min(stops[0], position)
         end = max(stops[-1], position, start + step)
-        self.slider.update(start=start, end=end, step=step, value=position, tags=stops)
+        # Bokeh 3.10 clamps the value at each change of a bound, so the bound that admits it goes first.
+        bounds = {"end": end, "start": start} if position > self.slider.end else {"start": start, "end": end}
+        self.slider.update(value=position, **bounds, step=step, tags=stops)
