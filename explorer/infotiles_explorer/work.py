@@ -53,21 +53,21 @@ class Worker:
             self._task.cancel()
 
     async def _run(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
-        on_page = partial(self._on_page, job)
         announcement = asyncio.create_task(self._announce(job))
         try:
             pool = _FIRST_STEPS
             while (result := await self._step(job, pool)) is not _FINISHED:
-                await on_page(partial(draw, result))
+                await self._on_page(job, partial(draw, result))
                 pool = _LATER_STEPS
         except it.InputError as error:
-            await on_page(partial(self._on_error, str(error)))
+            await self._on_page(job, partial(self._on_error, str(error)))
         except Exception as error:
             logging.getLogger(__name__).exception("a view failed")
-            await on_page(partial(self._on_error, f"This failed unexpectedly ({type(error).__name__})"))
+            problem = f"This failed unexpectedly ({type(error).__name__})"
+            await self._on_page(job, partial(self._on_error, problem))
         finally:
             announcement.cancel()
-        await on_page(partial(self._on_busy, False))
+        await self._on_page(job, partial(self._on_busy, False))
 
     async def _step(self, job: Iterator[Any], pool: ThreadPoolExecutor) -> Any:
         """A step that still waits can be cancelled. One that has begun keeps its turn until it ends."""
