@@ -12,10 +12,10 @@ from urllib.request import ProxyHandler, build_opener
 
 from bokeh.client import pull_session
 from bokeh.models import Div, Plot
+from infotiles_explorer.course.screen import LessonsScreen
 
 import infotiles
 import infotiles_explorer
-from infotiles_explorer.course.screen import LessonsScreen
 from infotiles_explorer.locations import ASSETS
 from infotiles_explorer.views import VIEWS
 

@@ -18,6 +18,8 @@ CHROMIUM = os.environ.get("INFOTILES_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 PATIENCE_SECONDS = int(os.environ.get("INFOTILES_TEST_PATIENCE", "150"))
 # A replaced model lingers in the browser for a while, so the newest of a name counts.
 MODEL = "name => [...window.Bokeh?.documents[0]?.all_models ?? []].findLast(model => model.name === name)"
@@ -91,8 +93,8 @@ def explorer(*arguments, **options):
 class Visit:
     """One visitor's page. `faults` gathers console errors and requests to other hosts."""
 
-    def __init__(self, browser, url, offline=False):
-        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768}, offline=offline)
+    def __init__(self, browser, url, offline=False, phone=False):
+        self.page = page = browser.new_page(**PHONE if phone else LAPTOP, offline=offline)
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.faults = faults = []
         own = ("", urlsplit(url).netloc)
@@ -196,6 +198,15 @@ class Visit:
         self.page.mouse.down()
         self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=4)
         self.page.mouse.up()
+
+    def swipe(self, *points):
+        """Drag a finger through these places of the window."""
+        session = self.page.context.new_cdp_session(self.page)
+        for at, (x, y) in enumerate(points):
+            kind = "touchMove" if at else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        session.detach()
 
     def place_of(self, plot, x, y):
         """Where a plot's data coordinates are on the page."""

@@ -15,12 +15,13 @@ from .commands.kl import kl
 from .commands.mi import mi
 from .commands.predict import predict
 from .commands.signals import signal_options
+from .commands.site import key, lessons_option, site
 from .commands.study import study
 from .commands.train import train
 
 
 @click.group(
-    commands=[bank, embed, mi, kl, predict, study, train],
+    commands=[bank, embed, mi, key, kl, predict, site, study, train],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -35,6 +36,7 @@ from .commands.train import train
 @click.option(
     "--data", type=click.Path(path_type=Path), help="Labelled recordings for the bank and tiles views."
 )
+@lessons_option
 @signal_options
 @click.version_option(package_name="infotiles")
 @click.pass_context
@@ -47,19 +49,22 @@ def command(
     password: str | None,
     no_browser: bool,
     data: Path | None,
+    lessons: Path | None,
     **reading: Any,
 ) -> None:
     """Open the explorer, or run a command."""
     given = [name for name, value in reading.items() if value not in (None, ())]
     if given and (context.invoked_subcommand or not data):
         raise it.InputError(f"--{given[0].replace('_', '-')} goes with --data, or after the command's name")
+    if context.invoked_subcommand == "site" and (data or lessons):
+        raise it.InputError("--data and --lessons go after the command's name")
     if context.invoked_subcommand is None:
         from .reports.recordings import read  # NumPy would slow down --help.
 
         served = {data.resolve().name: read(data, **reading)} if data else {}
         from .shell.server import serve  # Slow to import, so only once the input is known to be good.
 
-        serve(served, address, port, allow_origin, procs, password, open_browser=not no_browser)
+        serve(served, lessons, address, port, allow_origin, procs, password, open_browser=not no_browser)
 
 
 def main(arguments: list[str] | None = None) -> None:

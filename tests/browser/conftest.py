@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+import course
 import driving
 
 
@@ -18,13 +19,18 @@ def server(browser):
         yield started
 
 
+@pytest.fixture(scope="session")
+def js(browser):
+    return course.arithmetic(browser)
+
+
 @pytest.fixture
 def visit(browser, server):
     """Opens pages, and fails the test if one logged an error or asked an outside host."""
     visits = []
 
-    def open_page(query, at=server):
-        visits.append(driving.Visit(browser, f"{at.url}?{query}"))
+    def open_page(query, at=server, phone=False):
+        visits.append(driving.Visit(browser, f"{at.url}?{query}", phone=phone))
         return visits[-1]
 
     yield open_page

@@ -13,7 +13,6 @@ import pytest
 import infotiles as it
 from infotiles_explorer.course.lessons import read_lesson
 from infotiles_explorer.shell.app import schemas
-from infotiles_explorer.views import VIEWS
 from released import interface
 
 pytestmark = pytest.mark.filterwarnings(
@@ -75,7 +74,7 @@ def test_a_study_opens_whole_and_its_grid_gives_it_again(file, tmp_path):
 
 @stored("lesson.md")
 def test_a_teachers_lesson_reads_the_same(file):
-    lesson, expected = json.loads(json.dumps(asdict(read_lesson(file, VIEWS)))), facts(file.parent, "lesson")
+    lesson, expected = json.loads(json.dumps(asdict(read_lesson(file)))), facts(file.parent, "lesson")
     for step, released in zip(lesson.pop("steps"), expected.pop("steps"), strict=True):
         assert step.items() >= released.items()
     assert lesson.items() >= expected.items()

@@ -1,42 +1,57 @@
-"""Lessons, read from Markdown files. docs/lessons.md gives the format."""
+"""A lesson, read from its Markdown file. docs/lessons.md gives the format."""
 
-import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
-
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 import infotiles as it
 from infotiles.frontend.files import decoded, read_bytes
 
-from ..locations import ASSETS
-from ..shell.view import View
+from ..runtime.state import Schema
+from ..views import VIEWS
+from .hands_on import HANDS_ON
 
-OWN_FOLDER = "INFOTILES_LESSONS"
 MAX_BYTES = 100_000
 KEY_LINE = re.compile(r"(?i)^[ \t]*\**(figure|controls|predict|answer)\**[ \t]*:(?:\*\*)?[ \t]*(.*)$")
+CONTROL = re.compile(r"([^\s,;`(]+)`?(?:\s*\(([^)]*)\))?")
+OPTION = re.compile(r"(?m)^[ \t]*[-*+][ \t]*\[([ xX]?)\][ \t]+(\S.*)$")
+DECIMAL = r"\d+(?:\.\d+)?"
+QUANTITY = re.compile(rf"([-−]?{DECIMAL})\s*(?:±|\+/?-)\s*({DECIMAL})\s*(.*)")
 # They belong to the page, and come along in a pasted address.
 PAGE_KEYS = {"theme", "present"}
 
-Views = Mapping[str, type[View[Any, Any]]]
+Served = Mapping[str, it.Signals]
+
+
+class Quantity(NamedTuple):
+    value: float
+    tolerance: float
+    unit: str = ""
 
 
 @dataclass(frozen=True)
 class Step:
-    """`text`, `question` and `answer` are Markdown. `query` holds keys of the view's URL."""
+    """`text`, `question`, `answer` and `choices` are Markdown. `query` holds keys of the view's URL."""
 
     title: str
     text: str
-    view: str
-    query: dict[str, str]
-    controls: tuple[str, ...]
-    question: str
-    answer: str
+    view: str = ""
+    query: dict[str, str] = field(default_factory=dict)
+    controls: tuple[str, ...] = ()
+    question: str = ""
+    answer: str = ""
+    panels: tuple[str, ...] = ()
+    """The parts of the figure that are shown. With none, all are."""
+    reveal: tuple[str, ...] = ()
+    """Those of them that wait for the prediction."""
+    stops: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of the controls for which the file lists some."""
+    choices: tuple[str, ...] = ()
+    right: int | None = None
+    quantity: Quantity | None = None
 
 
 @dataclass(frozen=True)
@@ -46,33 +61,16 @@ class Lesson:
     steps: tuple[Step, ...]
 
 
-def lesson_files() -> tuple[dict[str, Path], list[str]]:
-    """By name, the built-in files and then the teacher's, which replace those of the same name."""
-    folders, problems = [ASSETS / "lessons"], []
-    if own := os.environ.get(OWN_FOLDER):
-        folders.append(Path(own).expanduser())
-    files: dict[str, Path] = {}
-    for folder in folders:
-        try:
-            found = [path for path in folder.iterdir() if path.suffix.lower() == ".md"]
-        except OSError as error:
-            problems.append(f"The folder that {OWN_FOLDER} names cannot be read: {error.strerror}.")
-            continue
-        named: dict[str, Path] = {}
-        for file in sorted((path for path in found if not path.name.startswith(".")), key=_place):
-            name = re.sub(r"^\d+[-_. ]+(?=.)", "", file.stem).lower()
-            if named.setdefault(name, file) != file:
-                problems.append(f"{file.name}: {named[name].name} already has the name “{name}”.")
-        files |= named
-    return files, problems
-
-
-def read_lesson(file: Path, views: Views) -> Lesson:
+def text_of(file: Path) -> str:
     content = read_bytes(file, MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
-        raise it.InputError(f"{file.name}: a lesson may have {MAX_BYTES // 1000} kB")
-    text = "\n".join(decoded(content, file.name).splitlines())
-    opening, *parts = re.split(r"(?m)^ {0,3}##(?!#)[ \t]*", text)
+        raise it.InputError(f"{file.name}: a file of the course may have {MAX_BYTES // 1000} kB")
+    return "\n".join(decoded(content, file.name).splitlines())
+
+
+def read_lesson(file: Path, served: Served | None = None) -> Lesson:
+    """`served` holds the operator's own signals, which a step asks for with `data=own`."""
+    opening, *parts = re.split(r"(?m)^ {0,3}##(?!#)[ \t]*", text_of(file))
     heading, _, summary = opening.strip().partition("\n")
     if not heading.startswith("#") or not heading.strip("# "):
         raise it.InputError(f"{file.name}: the first line must be a title, such as “# My claim”")
@@ -81,22 +79,25 @@ def read_lesson(file: Path, views: Views) -> Lesson:
     steps = []
     for number, part in enumerate(parts, 1):
         try:
-            steps.append(_step(part, views))
+            steps.append(_step(part, served or {}))
         except it.InputError as error:
             raise it.InputError(f"{file.name}, step {number}: {error}") from error
     return Lesson(heading.strip("# \t"), summary.strip(), tuple(steps))
 
 
-def as_html(markdown: str) -> str:
-    """Tags stay text and no image is fetched. Formulas get the delimiters that Bokeh typesets."""
-    return _MARKDOWN.render(markdown)
+def schema_of(step: Step, served: Served) -> Schema[Any]:
+    """Unless they are asked for, the operator's signals must not replace the data that a text speaks of."""
+    if step.view in HANDS_ON:
+        return Schema(HANDS_ON[step.view].defaults)
+    return VIEWS[step.view].schema(served if step.query.get("data", "").lower() == "own" else {})
 
 
-def _place(file: Path) -> tuple[int, str]:
-    return int(re.split(r"\D", file.name)[0] or 0), file.name.lower()
+def state_of(step: Step, served: Served) -> Any:
+    implied = VIEWS[step.view].implied(step.query) if step.view in VIEWS else {}
+    return _read(schema_of(step, served), implied | step.query)
 
 
-def _step(part: str, views: Views) -> Step:
+def _step(part: str, served: Served) -> Step:
     title, *lines = part.split("\n")
     found: dict[str, list[str]] = {"text": []}
     running = "text"
@@ -111,43 +112,75 @@ def _step(part: str, views: Views) -> Step:
     text, figure, controls, question, answer = (
         "\n".join(found.get(key, [])).strip() for key in ("text", "figure", "controls", "predict", "answer")
     )
-    if not figure:
-        raise it.InputError("it needs a line such as “figure: view=cells&n=500”")
     if bool(question) != bool(answer):
         raise it.InputError("“predict:” and “answer:” go together, and one is missing")
-    pairs = parse_qsl(figure.strip("<>`").split("?", 1)[-1], keep_blank_values=True)
+    if not figure and (controls or "figure" in found):
+        raise it.InputError("it needs a line such as “figure: view=cells&n=500”")
+    step = _with_options(Step(title.strip("# \t"), text, question=question, answer=answer))
+    return _with_figure(step, figure, controls, served) if figure else step
+
+
+def _with_options(step: Step) -> Step:
+    """A task list under the question holds its choices, or the one number that is asked for."""
+    if not (options := OPTION.findall(step.question)):
+        return step
+    step = replace(step, question=OPTION.sub("", step.question).strip())
+    if len(options) == 1 and (number := QUANTITY.fullmatch(options[0][1].strip())):
+        value, tolerance, unit = number.groups()
+        return replace(step, quantity=Quantity(float(value.replace("−", "-")), float(tolerance), unit))
+    ticked = [place for place, (tick, _) in enumerate(options) if tick.strip()]
+    choices = tuple(words.strip() for _, words in options)
+    return replace(step, choices=choices, right=ticked[0] if len(ticked) == 1 else None)
+
+
+def _with_figure(step: Step, address: str, controls: str, served: Served) -> Step:
+    pairs = parse_qsl(address.strip("<>`").split("?", 1)[-1], keep_blank_values=True)
     query = {key.strip().lower(): value.strip() for key, value in pairs}
     view = query.pop("view", "").lower()
-    query = {key: value for key, value in query.items() if key not in PAGE_KEYS}
-    names = tuple(dict.fromkeys(re.findall(r"[^\s,;`]+", controls.lower())))
-    _check(view, query, names, views)
-    return Step(title.strip("# \t"), text, view, query, names, question, answer)
+    panels, reveal = (re.findall(r"[^\s,]+", query.pop(key, "").lower()) for key in ("panels", "reveal"))
+    listed = {name.lower(): values for name, values in CONTROL.findall(controls)}
+    step = replace(
+        step,
+        view=view,
+        query={key: value for key, value in query.items() if key not in PAGE_KEYS},
+        controls=tuple(listed),
+        panels=tuple(dict.fromkeys([*panels, *reveal])),
+        reveal=tuple(reveal),
+        stops={name: tuple(map(str.strip, values.split("|"))) for name, values in listed.items() if values},
+    )
+    _check(step, served)
+    return step
 
 
-def _check(view: str, query: Mapping[str, str], controls: tuple[str, ...], views: Views) -> None:
-    if view not in views:
-        raise it.InputError(f"view must be among {', '.join(views)}, not “{view[:40]}”")
-    kind, schema = views[view], views[view].schema({})
+def _check(step: Step, served: Served) -> None:
+    if step.view not in (every := (*VIEWS, *HANDS_ON)):
+        raise it.InputError(f"view must be among {', '.join(every)}, not “{step.view[:40]}”")
+    schema = schema_of(step, served)
+    if step.query.get("data", "").lower() == "own" and schema.read({"data": "own"})[1]:
+        raise it.InputError("data=own needs recordings, which --data names")
+    state = state_of(step, served)
+    if figure := HANDS_ON.get(step.view):
+        controls, panels = figure.controls, figure.panels
+    else:
+        kind = VIEWS[step.view]
+        controls, panels = (*kind.in_sight, *kind.under_more), tuple(kind.panels(state))
     for word, wanted, known in [
-        ("setting", query, tuple(schema.settings)),
-        ("control", controls, (*kind.in_sight, *kind.under_more)),
+        ("setting", step.query, schema.settings),
+        ("control", step.controls, controls),
+        ("panel", step.panels, panels),
     ]:
         for name in wanted:
             if name not in known:
-                raise it.InputError(f"{view} has no {word} “{name[:40]}”; it has {', '.join(known)}")
-    if problems := schema.read(query)[1]:
+                raise it.InputError(
+                    f"{step.view} has no {word} “{name[:40]}”; it has {', '.join(known) or 'none'}"
+                )
+    for name, values in step.stops.items():
+        for value in values:
+            _read(schema, {name: value})
+
+
+def _read(schema: Schema[Any], query: Mapping[str, str]) -> Any:
+    state, problems = schema.read(query)
+    if problems:
         raise it.InputError(problems[0].removesuffix(", so the default is used."))
-
-
-def _formula(_renderer: Any, tokens: Any, at: int, *_: Any) -> str:
-    # Bokeh hands MathJax the raw text, in which an HTML entity would be a mistake.
-    tex = tokens[at].content.replace("<", r"\lt ").replace(">", r"\gt ")
-    return rf"\({tex}\)" if tokens[at].type == "math_inline" else f'<div class="formula">$${tex}$$</div>'
-
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
-_MARKDOWN.use(
-    dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
-)
-for _kind in ("math_inline", "math_inline_double", "math_block"):
-    _MARKDOWN.add_render_rule(_kind, _formula)
+    return state

@@ -26,6 +26,7 @@ class Player:
             value=0,
             format=CustomJSTickFormatter(code=f"return {reading}"),
             sizing_mode="stretch_width",
+            min_width=220,
             margin=(0, 16),
             styles={"font-size": type_size(14), "white-space": "nowrap"},
         )
@@ -47,7 +48,10 @@ class Player:
             button.js_on_click(self._script)
         for change in ("value", "title", "tags"):
             self.slider.js_on_change(change, self._script)
-        self.layout = row(*buttons, self.slider, sizing_mode="stretch_width", height=46)
+        wrapping = {"flex-wrap": "wrap", "align-content": "center"}
+        self.layout = row(
+            *buttons, self.slider, name="player", sizing_mode="stretch_width", min_height=46, styles=wrapping
+        )
 
     def take_keys(self, chart: Plot) -> None:
         """Answer the keyboard once `chart` is laid out, which is the only sign that a figure has appeared."""

@@ -103,6 +103,16 @@ class Worker:
         await asyncio.wrap_future(done)
 
 
+async def last_of(job: Iterator[State], is_wanted: Callable[[], bool]) -> State | None:
+    """For a request that has no page. It gives None once the result is no longer wanted."""
+    last, pool = None, _FIRST_STEPS
+    while is_wanted():
+        if (result := await asyncio.wrap_future(pool.submit(_advance, job))) is _FINISHED:
+            return last
+        last, pool = result, _LATER_STEPS
+    return None
+
+
 def paced(states: Iterator[State]) -> Iterator[State]:
     """As many of a job's states as a page can paint, and always the last."""
     drawn, waiting = time.monotonic(), []

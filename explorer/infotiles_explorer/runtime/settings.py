@@ -1,12 +1,15 @@
 """The kinds of value that a view's state holds. Each is a key of the URL, and most have a control."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import infotiles as it
 
 MAX_TEXT = 500
+# Settings that span orders of magnitude move along these steps.
+ROUND_NUMBERS = sorted(digit * 10**power for digit in (1, 2, 5) for power in range(7))
 SWITCH_WORDS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
@@ -45,6 +48,19 @@ class Text(Setting):
 
     def examples(self) -> list[str]:
         return ["some text"]
+
+
+class Pattern(Text):
+    """Text that a figure writes. Python and JavaScript must read the regular expression `pattern` alike."""
+
+    def __init__(self, pattern: str, expected: str) -> None:
+        super().__init__()
+        self.pattern, self.expected = pattern, expected
+
+    def checked(self, value: Any) -> str:
+        if not re.fullmatch(self.pattern, super().checked(value), re.ASCII):
+            raise ValueError
+        return value
 
 
 class Switch(Setting):
@@ -132,6 +148,10 @@ class Whole(Number):
 
 class Count(Whole):
     """A whole number whose slider moves by factors."""
+
+    def stops(self, value: int) -> list[int]:
+        """The round numbers in range, and `value`."""
+        return sorted({value, *(step for step in ROUND_NUMBERS if self.low <= step <= self.high)})
 
 
 class Typed(Whole):

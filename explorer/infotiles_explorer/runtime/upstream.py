@@ -13,6 +13,8 @@ from bokeh.document import Document
 from panel.util import edit_readonly
 
 Message = dict[str, Any]
+# JavaScript for MathJax's converter in Bokeh's bundle. In public, it typesets only inside Bokeh's own models.
+TEX_TO_SVG = 'Bokeh.require("models/text/mathjax/index").tex2svg'
 
 
 def screen_messages(widget: pmui.FileInput, admit: Callable[[Message], bool]) -> None:

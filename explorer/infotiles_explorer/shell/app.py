@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import panel as pn
@@ -9,7 +10,10 @@ import panel_material_ui as pmui
 
 import infotiles as it
 
-from ..course.screen import LessonsScreen
+from ..course.catalogue import Course
+from ..course.hands_on import HANDS_ON
+from ..course.pages import Host
+from ..course.serving import COURSE_PAGES, LessonAddress, course_page
 from ..figures.style import BLUE
 from ..locations import ASSETS
 from ..runtime.settings import Switch
@@ -17,7 +21,7 @@ from ..runtime.state import Schema, Store
 from ..runtime.upstream import unlink_busy
 from ..views import VIEWS
 from .controls import on_edit
-from .header import Header, offer_of_lessons
+from .header import Header
 from .screen import Screen
 
 PAGES = (*VIEWS, "lessons")
@@ -31,6 +35,7 @@ PAGE_STYLE = {
     # What a small window cannot hold is scrolled to.
     "& main > .MuiBox-root, & main > .MuiBox-root > .MuiBox-root": {"overflow": "auto"},
 }
+HEADLESS = {"& .MuiAppBar-root, & .MuiToolbar-root": {"display": "none"}}
 # Bokeh's canvas and legends read these, and `style.type_size` reads the last.
 LARGE = {
     **{f"--bk-{part}text-font-size": "17px" for part in ("", "axis-label-", "title-", "label-")},
@@ -47,24 +52,37 @@ class ShellState:
 
 def schemas() -> dict[str, Schema[Any]]:
     """The keys of each page's address."""
-    return {**{name: view.schema({}) for name, view in VIEWS.items()}, "lessons": LessonsScreen.schema}
+    return {
+        **{name: view.schema({}) for name, view in VIEWS.items()},
+        **{name: Schema(figure.defaults) for name, figure in HANDS_ON.items()},
+        "lessons": Schema(LessonAddress()),
+    }
 
 
-def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
-    """A new page for one visitor. `served` holds the operator's own signals, by name."""
+def create_page(
+    served: Mapping[str, it.Signals] | None = None,
+    lessons: Path | None = None,
+    host: Host = "panel",
+    refusal: str = "",
+) -> Any:
+    """A new page for one visitor. A `refusal` takes the place of a view, though not of the course."""
     query = {key: values[-1].decode(errors="replace") for key, values in pn.state.session_args.items()}
+    name = query.get("view", "bank" if query or served else "home").lower()
+    if name in COURSE_PAGES:
+        plain = pn.Template("{{ html | safe }}")
+        plain.add_variable("html", course_page(name, query, Course(served, lessons), host))
+        return plain
+    return pn.pane.Str(refusal) if refusal else _view_page(name, query, served or {})
+
+
+def _view_page(name: str, query: Mapping[str, str], served: Mapping[str, it.Signals]) -> pmui.Page:
     state, problems = (schema := Schema(ShellState())).read(query)
-    shell, name = Store(schema, state), query.get("view", "bank").lower()
-    if name not in PAGES:
-        problems.insert(0, f"view must be among {', '.join(PAGES)}, not “{name[:40]}”.")
+    if name not in VIEWS:
+        problems.insert(0, f"view must be among {', '.join([*VIEWS, *COURSE_PAGES])}, not “{name[:40]}”.")
         name = "bank"
-    screen: Screen | LessonsScreen = (
-        Screen(VIEWS[name], served or {}, query, problems)
-        if name in VIEWS
-        else LessonsScreen(served or {}, query, problems)
-    )
-    if not query:
-        screen.main.insert(0, offer_of_lessons())
+    shell, embed = Store(schema, state), query.get("embed")
+    screen = Screen(VIEWS[name], served, query, problems, None if embed is None else embed.split(","))
+    style = PAGE_STYLE | ({} if embed is None else HEADLESS)
 
     header = Header(on_present=lambda: shell.put(ShellState(not shell.state.present)))
     page = pmui.Page(
@@ -72,7 +90,7 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
         meta_title=f"{screen.question} · infotiles",
         logo=ASSETS / "logo.svg",
         favicon=ASSETS / "logo.svg",
-        site_url="",
+        site_url="?view=home",
         header=[header.layout],
         sidebar=[screen.sidebar] if screen.sidebar else [],
         main=[screen.main],
@@ -89,7 +107,7 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> pmui.Page:
         header.show(PAGES, name, screen.store.query(), theme | shell.query())
 
     def present(is_on: bool) -> None:
-        page.param.update(sidebar_open=not is_on, sx=PAGE_STYLE | (LARGE if is_on else {}))
+        page.param.update(sidebar_open=not is_on, sx=style | (LARGE if is_on else {}))
         write_address()
 
     present(state.present)

@@ -9,9 +9,6 @@ import panel_material_ui as pmui
 from ..runtime.settings import MAX_TEXT, Choice, Choices, Count, Number, Switch, Typed, Whole
 from ..runtime.state import Store
 
-# Settings that span orders of magnitude move along these steps.
-ROUND_NUMBERS = sorted(digit * 10**power for digit in (1, 2, 5) for power in range(7))
-
 
 def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) -> Any:
     """A widget that reports to `on_input`, which validates, and that follows the state."""
@@ -32,8 +29,8 @@ def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) 
         # Its two small buttons have no names, and the arrow keys do their work.
         widget = pmui.IntInput(size="small", sx={"& button": {"display": "none"}}, **common)
     elif isinstance(setting, Count):
-        steps = sorted({value, *(step for step in ROUND_NUMBERS if setting.low <= step <= setting.high)})
-        widget = pmui.DiscreteSlider(options={f"{step:,}": step for step in steps}, size="small", **common)
+        stops = {f"{stop:,}": stop for stop in setting.stops(value)}
+        widget = pmui.DiscreteSlider(options=stops, size="small", **common)
     elif isinstance(setting, Number):
         kind = pmui.IntSlider if isinstance(setting, Whole) else pmui.FloatSlider
         widget = kind(start=setting.low, end=setting.high, step=setting.step, size="small", **common)

@@ -5,7 +5,6 @@ from html import escape
 from urllib.parse import urlencode
 
 import panel as pn
-import panel_material_ui as pmui
 from bokeh.layouts import row
 from bokeh.models import Button, ColumnDataSource, CustomJS, Div
 
@@ -56,20 +55,6 @@ class Header:
         links = "".join(_link(name, shared, name == current) for name in views)
         self._links.text = f'<nav aria-label="Views">{links}</nav>'
         self._present.label = "Exit" if "present" in shared else "Present"
-
-
-def offer_of_lessons() -> pn.Row:
-    words = 'New here? <a href="?view=lessons" style="color: inherit">Take a five-minute lesson</a>.'
-    dismiss = pmui.Button(label="Dismiss", variant="text", size="small", margin=0, sx={"paddingBlock": 0})
-    line = pn.Row(
-        pn.pane.Bokeh(Div(text=words, styles={"font-size": "14px"}, margin=(6, 10)), margin=0),
-        dismiss,
-        sizing_mode="stretch_width",
-        styles={"background": "#56b4e926"},
-        margin=(2, 5, 0, 5),
-    )
-    dismiss.on_click(lambda _: line.param.update(visible=False))
-    return line
 
 
 def _link(name: str, shared: Mapping[str, str], is_current: bool) -> str:

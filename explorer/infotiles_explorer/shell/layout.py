@@ -1,5 +1,6 @@
 """Where things stand: controls on the left, and a question over the figure."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import panel as pn
@@ -60,3 +61,11 @@ def main_column(question: str, messages: Messages, body: Any) -> pn.Column:
         sizing_mode="stretch_width",
     )
     return pn.Column(heading, messages.line, body, sizing_mode="stretch_both", margin=(2, 10))
+
+
+def embedded_column(controls: Controls, names: Sequence[str], messages: Messages, body: Any) -> pn.Column:
+    for tabs in body.select(pmui.TabMenu):
+        tabs.visible = False
+    widgets = [widget for name, widget in controls.widgets.items() if name in names]
+    top = pn.Row(*widgets, messages.progress, styles={"flex-wrap": "wrap"}, sizing_mode="stretch_width")
+    return pn.Column(top, messages.line, body, sizing_mode="stretch_both", margin=(2, 0))

@@ -7,7 +7,7 @@ import infotiles as it
 
 from ..runtime.state import Store
 from .downloads import DownloadMenu
-from .layout import Controls, main_column, sidebar
+from .layout import Controls, embedded_column, main_column, sidebar
 from .messages import Messages
 from .view import View
 from .work import Work
@@ -20,7 +20,9 @@ class Screen:
         served: Mapping[str, it.Signals],
         query: Mapping[str, str],
         problems: Sequence[str] = (),
+        embedded: Sequence[str] | None = None,
     ) -> None:
+        """In a lesson's frame there is no question and no sidebar, and `embedded` names the controls."""
         schema = kind.schema(served)
         state, faults = schema.read({**kind.implied(query), **query})
         self.question, self.store, self.messages = kind.question, Store(schema, state), Messages()
@@ -28,7 +30,10 @@ class Screen:
         self.view = view = kind(self.store, self.messages.say)
         self.controls = Controls(view)
         self.work = Work(view, self.messages, self.controls.hide_unused)
-        downloads = DownloadMenu(view, self.work.worker, self.messages.complain)
-        self.sidebar = sidebar(view, self.controls, downloads.layout)
         body = view.recorder.above(view.body) if view.recorder else view.body
-        self.main = main_column(kind.question, self.messages, body)
+        if embedded is None:
+            downloads = DownloadMenu(view, self.work.worker, self.messages.complain)
+            self.sidebar = sidebar(view, self.controls, downloads.layout)
+            self.main = main_column(kind.question, self.messages, body)
+        else:
+            self.sidebar, self.main = None, embedded_column(self.controls, embedded, self.messages, body)

@@ -9,6 +9,7 @@ import socket
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import panel as pn
@@ -19,6 +20,7 @@ from tornado.process import task_id
 
 import infotiles as it
 
+from ..course.serving import SNAPSHOT_ROUTE, SnapshotHandler
 from .app import create_page
 
 USUAL_PORT = 5006
@@ -29,6 +31,7 @@ FULL = f"This server already has {MAX_PAGES} pages open. Please try again in a m
 
 def serve(
     served: Mapping[str, it.Signals],
+    lessons: Path | None,
     address: str,
     port: int | None,
     origins: Sequence[str],
@@ -36,7 +39,7 @@ def serve(
     password: str | None,
     open_browser: bool,
 ) -> None:
-    """Serve until interrupted. `served` holds the operator's own signals, by name."""
+    """Serve until interrupted. `served` holds the operator's signals by name, and `lessons` their lessons."""
     if procs > 1 and sys.platform == "win32":
         raise it.InputError("--procs needs Linux or macOS")
     port = _free_port(address, port)
@@ -46,7 +49,9 @@ def serve(
     server: Any
 
     def page() -> Any:
-        return create_page(served) if len(server.get_sessions()) < MAX_PAGES else pn.pane.Str(FULL)
+        # A page of the course is plain HTML, so its session stays empty.
+        is_full = sum(bool(session.document.roots) for session in server.get_sessions()) >= MAX_PAGES
+        return create_page(served, lessons, "server", FULL if is_full else "")
 
     # Panel collects garbage whenever a visitor leaves, and need not walk the libraries each time.
     gc.freeze()
@@ -59,6 +64,7 @@ def serve(
             port=port,
             address=address,
             websocket_origin=[*(f"{name}:{port}" for name in names if ":" not in name), *origins],
+            extra_patterns=[(SNAPSHOT_ROUTE, SnapshotHandler, {"served": served, "folder": lessons})],
             num_procs=procs,
             basic_auth=password,
             cookie_secret=secrets.token_hex(32) if password else None,

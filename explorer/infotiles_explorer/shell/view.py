@@ -39,6 +39,8 @@ class View(Generic[State, Scene]):
     """The state that an address with no keys gives."""
     in_sight: ClassVar[tuple[str, ...]]
     under_more: ClassVar[tuple[str, ...]] = ()
+    need_input: ClassVar[frozenset[str]] = frozenset({"upload", "record"})
+    """Options that show nothing without a visitor's files or voice, and so are left out of a lesson."""
 
     body: Any
     """What stands under the question. A subclass sets it when it is built."""
@@ -48,6 +50,8 @@ class View(Generic[State, Scene]):
     def __init__(self, store: Store[State], say: Callable[[str], None]) -> None:
         self.store, self.say = store, say
         self.results = Results()
+        self.players: list[tuple[Player, str, Callable[[float], Any]]] = []
+        """What `follow` was given."""
 
     @classmethod
     def schema(cls, served: Mapping[str, it.Signals]) -> Schema[State]:
@@ -57,6 +61,11 @@ class View(Generic[State, Scene]):
     @classmethod
     def implied(cls, query: Mapping[str, str]) -> dict[str, str]:
         """Keys that an address need not state, because its others imply them."""
+        return {}
+
+    @classmethod
+    def panels(cls, state: State) -> Mapping[str, str]:
+        """From the names by which a lesson asks for parts of `figure`, to those of their Bokeh models."""
         return {}
 
     def compute(self, state: State) -> Iterator[Scene | Progress | None]:
@@ -129,3 +138,4 @@ class View(Generic[State, Scene]):
                     self.store.put(replace(self.state, **{name: value}))
 
         player.slider.on_change("value", record)
+        self.players.append((player, name, value_at))

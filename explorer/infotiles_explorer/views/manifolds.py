@@ -131,6 +131,7 @@ class ManifoldsView(View[ManifoldsState, Scene]):
     question = "What shape does a collection of data sets have?"
     defaults = ManifoldsState()
     in_sight = ("data", "by", "features", "n", "binning", "method", "colour")
+    need_input = frozenset({"own"})
     under_more = ("cuts", "partitions", "columns", "a", "b", "seed")
 
     def __init__(self, store: Store[ManifoldsState], say: Callable[[str], None]) -> None:

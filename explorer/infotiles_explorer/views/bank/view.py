@@ -60,6 +60,16 @@ class BankView(View[BankState, tuple[str, Any]]):
     def schema(cls, served: Mapping[str, it.Signals]) -> Schema[BankState]:
         return serving(cls.defaults, served, served_signals)
 
+    @classmethod
+    def panels(cls, state: BankState) -> Mapping[str, str]:
+        return {
+            "player": "player",
+            "tree": "tree",
+            "spectra": "spectra plot",
+            "caption": "caption",
+            "hull": "curve",
+        }
+
     def played(self, state: BankState) -> set[str]:
         """The other tabs take the number of bands from the tree, and must follow a late move."""
         return {"lam", "k"} if state.tab == "tree" else set()

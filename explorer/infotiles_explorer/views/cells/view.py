@@ -27,6 +27,7 @@ class CellsView(View[CellsState, CellsScene]):
     question = "How do cells that follow the data measure information?"
     defaults = CellsState()
     in_sight = ("mode", "distribution", "pair", "r", "swap", "n", "tau", "right", "missing", "normalise")
+    need_input = frozenset({"table"})
     under_more = ("left", "axes", "scale", "seed", "x", "y", "sheet", "decimal")
 
     def __init__(self, store: Store[CellsState], say: Callable[[str], None]) -> None:

@@ -47,6 +47,7 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
         *("mode", "entry", "distribution", "pair"),
         *("compare", "methods", "kl_methods", "method", "taus", "repeat"),
     )
+    need_input = frozenset({"study"})
     under_more = ("r", "swap", "dims", "n", "tau", "scale", "repeats", "seed")
 
     def __init__(self, store: Store[TrajectoriesState], say: Callable[[str], None]) -> None:

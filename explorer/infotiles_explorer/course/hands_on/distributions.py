@@ -1,0 +1,5 @@
+"""Figures in which probabilities are dragged."""
+
+from .figure import HandsOn
+
+FIGURES: dict[str, HandsOn] = {}

@@ -1,0 +1,71 @@
+"""The course on a server: the page for an address, and the route for a step's snapshots."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from bokeh.server.views.auth_request_handler import AuthRequestHandler
+from tornado.web import HTTPError, authenticated
+
+from ..runtime.jobs import last_of
+from ..runtime.settings import Text, Whole
+from ..runtime.sharing import SHARED
+from ..views import VIEWS
+from .catalogue import Course
+from .exercises import SETS
+from .hands_on import HANDS_ON
+from .lessons import Served
+from .pages import Host, Pages
+from .snapshots import Snapshots
+from .stops import MAX_LISTED_STATES
+
+COURSE_PAGES = ("home", "lessons", "glossary", *HANDS_ON)
+SNAPSHOT_ROUTE = r"/snapshots/(.+)-(\d{1,4})-(before|at(?:-\d{1,4})*)\.json"
+
+
+@dataclass(frozen=True)
+class LessonAddress:
+    """The page's script reads these, and after them the settings of the step's figure."""
+
+    lesson: Annotated[str, Text()] = ""
+    step: Annotated[int, Whole("", 1, 1000)] = 1
+    set: Annotated[int, Whole("", 1, SETS)] = 1
+    guess: Annotated[str, Text()] = ""
+
+
+def course_page(view: str, query: Mapping[str, str], course: Course, host: Host) -> str:
+    pages, name = Pages(course, host), query.get("lesson", "").lower()
+    if view in HANDS_ON:
+        return pages.figure(view)
+    if view == "glossary":
+        return pages.glossary()
+    if view == "lessons" and (lesson := course.lesson(name)):
+        return pages.lesson(name, lesson)
+    missing = [f"There is no lesson “{name[:40]}” to open."] if name else []
+    return pages.front(is_list=view == "lessons", problems=missing)
+
+
+class SnapshotHandler(AuthRequestHandler):
+    """It computes only what a lesson's file offers, and each snapshot once for all visitors."""
+
+    def initialize(self, served: Served, folder: Path | None) -> None:
+        self._served, self._folder, self._is_wanted = served, folder, True
+
+    def on_connection_close(self) -> None:
+        self._is_wanted = False
+
+    @authenticated
+    async def get(self, name: str, number: str, state: str) -> None:
+        lesson = Course(self._served, self._folder).lesson(name)
+        step = dict(enumerate(lesson.steps if lesson else (), 1)).get(int(number))
+        if step is None or step.view not in VIEWS:
+            raise HTTPError(404)
+        snapshots = Snapshots(step, self._served)
+        if state not in islice(snapshots.names(), MAX_LISTED_STATES + 1):
+            raise HTTPError(404)
+        job = SHARED.unfolding(snapshots.key(state), snapshots.making(state))
+        if text := await last_of(job, lambda: self._is_wanted):
+            self.set_header("Content-Type", "application/json")
+            self.write(text)
