@@ -112,7 +112,7 @@ class CellsFigure:
         panels = beside(self.matrix.plot, *(panel.layout for panel in self._panels))
         for player in (self.cuts, self.lam):
             player.take_keys(self._panels[1].plot)
-            player.layout.min_width = 420
+            player.layout.styles = {**player.layout.styles, "min-width": "min(420px, 100%)"}
         self._players = players = row(
             self.cuts.layout, self.lam.layout, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
         )
@@ -242,4 +242,4 @@ class _Panel:
             (self.plot, "inner_width"),
         ]:
             model.js_on_change(change, redraw)
-        self.layout = column(self.heading, self.plot, sizing_mode="stretch_both")
+        self.layout = column(self.heading, self.plot, name=f"{side} panel", sizing_mode="stretch_both")

@@ -43,6 +43,11 @@ class CellsView(View[CellsState, CellsScene]):
     def implied(cls, query: Mapping[str, str]) -> dict[str, str]:
         return {"mode": "table"} if TABLE_KEYS & query.keys() else {}
 
+    @classmethod
+    def panels(cls, state: CellsState) -> Mapping[str, str]:
+        first = {"pairs": "matrix"} if state.mode == "table" else {"left": "left panel"}
+        return first | {"right": "right panel", "player": "player", "caption": "caption"}
+
     def played(self, state: CellsState) -> set[str]:
         return {"cuts", "lam"}
 
