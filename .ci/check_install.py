@@ -1,6 +1,7 @@
 """Check that an installed `infotiles` serves every view. Run it with that installation's Python."""
 
 import html
+import json
 import re
 import subprocess
 import sys
@@ -12,7 +13,6 @@ from urllib.request import ProxyHandler, build_opener
 
 from bokeh.client import pull_session
 from bokeh.models import Div, Plot
-from infotiles_explorer.course.screen import LessonsScreen
 
 import infotiles
 import infotiles_explorer
@@ -21,9 +21,6 @@ from infotiles_explorer.views import VIEWS
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = {"core": infotiles, "explorer": infotiles_explorer}
-PAGES = {**VIEWS, "lessons": LessonsScreen}
-# The list of lessons has no plot, but a lesson has.
-QUERIES = {"lessons": {"lesson": "tau"}}
 PATIENCE_SECONDS = 300
 
 
@@ -51,20 +48,26 @@ def fetch(url: str) -> bytes:
 def check_view(address: str, name: str) -> None:
     """Load a view and the files that it names."""
     page = html.unescape(fetch(f"{address}?view={name}").decode())
-    require(PAGES[name].question in page, f"{name}: the page lacks its title")
+    require(VIEWS[name].question in page, f"{name}: the page lacks its title")
     links = re.findall(r'<(?:script|link)\b[^>]*?\b(?:src|href)="(?!data:)([^"]+)"', page)
     require(links, f"{name}: the page loads no scripts")
     for url in {urljoin(address, link) for link in links}:
         require(url.startswith(address), f"{name}: {url} is on an outside host")
         require(fetch(url), f"{name}: {url} is empty")
 
-    with pull_session(url=address, arguments={"view": name, **QUERIES.get(name, {})}) as session:
+    with pull_session(url=address, arguments={"view": name}) as session:
         models = list(session.document.models)
     styles = [sheet for model in models if isinstance(model, Div) for sheet in model.stylesheets]
     require((ASSETS / "navigation.css").read_text("utf-8") in styles, f"{name}: the navigation has no style")
     plots = sum(isinstance(model, Plot) for model in models)
     require(plots, f"{name}: the page has no plot")
     print(f"{name}: {plots} plots, {len(links)} scripts and styles")
+
+
+def check_course(address: str) -> None:
+    require(b"Start the course" in fetch(address), "the front page has no course")
+    require(b'"kind": "snapshots"' in fetch(f"{address}?view=lessons&lesson=hull"), "a lesson has no figure")
+    require("item" in json.loads(fetch(f"{address}snapshots/hull-1-at.json")), "a lesson's figure is empty")
 
 
 def main() -> None:
@@ -76,8 +79,9 @@ def main() -> None:
         try:
             announced = re.search(r"http://\S+", server.stdout.readline())
             require(announced, "the explorer did not start")
-            for name in PAGES:
+            for name in VIEWS:
                 check_view(announced[0], name)
+            check_course(announced[0])
         finally:
             watchdog.cancel()
             server.kill()

@@ -120,7 +120,8 @@ def arithmetic(browser):
 
 
 OVERFLOW = """() => [document.documentElement, ...document.querySelectorAll("#stage, .reading, #controls")]
-    .filter((box) => box.clientWidth && box.scrollWidth > box.clientWidth + 1).map((box) => box.id || box.className || box.tagName)
+    .filter((box) => box.clientWidth && box.scrollWidth > box.clientWidth + 1)
+    .map((box) => box.id || box.className || box.tagName)
     .concat(innerWidth > screen.width ? ["window"] : [])"""
 
 
@@ -135,7 +136,7 @@ def settled(visit):
 
 
 def walk(visit, lesson, is_touch=False, look=lambda number, moment: None):
-    """Take an open lesson to its end: predict rightly, read the answer, and move each control to both ends."""
+    """At each step of an open lesson, predict rightly, read the answer, and move each control to its ends."""
     page = visit.page
 
     def press(target):

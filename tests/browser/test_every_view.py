@@ -94,14 +94,10 @@ def test_a_view_is_labelled_downloaded_presented_and_saved(visit, tmp_path, view
     assert page.query()["present"] == "true"
 
 
-def test_arrival_offers_lessons_and_the_link_is_copied_without_a_clipboard_interface(visit):
-    page = visit("")
+def test_a_link_without_a_view_opens_the_bank_and_is_copied_without_a_clipboard_interface(visit):
+    page = visit("seed=0")
     page.until(lambda: page.read("node detail", "true"))
-    offer = page.page.get_by_role("link", name="Take a five-minute lesson")
-    assert offer.get_attribute("href") == "?view=lessons"
     assert page.read("spectra plot", "Bokeh.index.find_one(model).el.getBoundingClientRect().bottom") <= 768
-    page.press("Dismiss")
-    offer.wait_for(state="hidden")
 
     page.press("Reset")
     page.until(lambda: "lam" in page.query())

@@ -24,7 +24,7 @@ def test_navigation_keeps_the_dark_theme(visit):
 @pytest.mark.walk
 def test_a_first_start_says_what_it_is_doing(visit, tmp_path):
     with driving.explorer(environment={"NUMBA_CACHE_DIR": str(tmp_path)}) as cold:
-        page = visit("", at=cold)
+        page = visit("view=bank", at=cold)
         page.page.get_by_text("Compiling the numerical kernels").wait_for()
         assert not page.column("gains", "gain")
         page.until(lambda: page.column("gains", "gain"))
@@ -37,6 +37,9 @@ def test_panel_serves_the_checkout(visit):
     with driving.running("-m", "panel", "serve", folder, "--port", port, "--address", "localhost") as served:
         page = visit("view=cells", at=served)
         page.says("right heading", "TSVQ")
+        page.page.close()
+        page = visit("view=lessons&lesson=tau", at=served)
+        page.page.frame_locator("#stage iframe").get_by_text("TSVQ:").first.wait_for()
         page.page.close()
 
 

@@ -98,6 +98,7 @@ def test_an_upload_is_private_bounded_and_freed(caplog):
 def test_several_processes_ask_for_the_password_and_end_with_their_launcher():
     with driving.explorer("--procs", 2, environment={"INFOTILES_PASSWORD": "class"}) as server:
         assert "/login" in urllib.request.urlopen(server.url).url
+        assert "/login" in urllib.request.urlopen(server.url + "snapshots/hull-1-at.json").url
         form = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
         assert b"Invalid" in form.open(server.url + "login", b"username=a&password=wrong").read()
         assert "/login" not in form.open(server.url + "login", b"username=a&password=class").url

@@ -22,7 +22,6 @@ import driving
 import infotiles as it
 from infotiles_explorer.course.lessons import read_lesson
 from infotiles_explorer.shell.app import schemas
-from infotiles_explorer.views import VIEWS
 from released import interface
 
 GRID = 'methods = ["tsvq", "knn"]\nsizes = [20, 200]\ntaus = [0.4, 0.6]\nrepeats = 4\n'
@@ -156,7 +155,7 @@ def store(folder):
         it.run_study("study.csv", "grid.toml")
         store_scripts()
         facts = interface.described(folder, Path(scratch))
-        facts |= {"url": url_keys(), "lesson": asdict(read_lesson(Path("lesson.md"), VIEWS))}
+        facts |= {"url": url_keys(), "lesson": asdict(read_lesson(Path("lesson.md")))}
         Path("interface.json").write_text(_json_lines(facts), "utf-8")
 
 

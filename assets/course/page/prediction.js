@@ -57,7 +57,7 @@ function answering(step, guess, commit) {
   const ontoggle = ({target}) => target.open && target.scrollIntoView({block: "nearest"})
   return h("details", {class: "card", open: !step.figure, ontoggle},
     h("summary", null, step.figure ? "Try it, then show the answer" : "The answer"),
-    isRight !== null && h("p", {class: "verdict"}, isRight ? "✓ You had it." : "✗ Not what you expected."),
+    isRight !== null && h("p", {class: "verdict"}, isRight ? "✓ You had it." : step.figure ? "✗ Not what you expected." : "✗ Not this time."),
     block("div", step.answer), again)
 }
 

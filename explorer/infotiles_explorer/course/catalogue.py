@@ -16,6 +16,7 @@ from .lessons import Lesson, Served, read_lesson
 
 OWN_FOLDER = "INFOTILES_LESSONS"
 BUILT_IN = ASSETS / "lessons"
+PICTURES = ("cells", "packets", "map")
 
 Value = TypeVar("Value")
 
@@ -122,9 +123,9 @@ def _track(entry: object, number: int) -> Track:
             "picture": str(picture),
             "lessons": list(names),
             **rest,
-        } if not rest and all(isinstance(name, str) for name in names):
+        } if not rest and picture in ("", *PICTURES) and all(isinstance(name, str) for name in names):
             return Track(title, summary, tuple(map(_name_of, names)), picture)
     raise it.InputError(
         f"course.toml: track {number} needs a title and a list of lessons, "
-        "and may have only a summary and a picture besides"
+        f"and may have only a summary and a picture ({', '.join(PICTURES)}) besides"
     )

@@ -9,14 +9,14 @@ from . import information, maps, wavelets
 
 SETS = 30
 
-# Each makes one question, with its `quantity` and worked `answer`, in closed form, so that nothing is compiled.
+# Each makes one question, with its `quantity` and worked `answer`. Closed forms need nothing compiled.
 Maker = Callable[[np.random.RandomState], Step]
 EXERCISES: dict[str, tuple[str, Sequence[Maker]]] = {
     "information-exercises": ("Exercises on information", information.MAKERS),
     "wavelets-exercises": ("Exercises on wavelets and features", wavelets.MAKERS),
     "maps-exercises": ("Exercises on maps", maps.MAKERS),
 }
-SUMMARY = "Work these with pencil and calculator. Set 1 has worked answers, and your teacher has those of the others."
+SUMMARY = "Work these with a calculator. Set 1 has worked answers, and your teacher has those of the others."
 
 
 def exercises(name: str, number: int) -> Lesson:
