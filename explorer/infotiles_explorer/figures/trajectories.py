@@ -10,10 +10,12 @@ from bokeh.models import ColumnDataSource, HoverTool, NumeralTickFormatter, Rang
 
 import infotiles as it
 
+from .numbers import hidden_numbers, numbers_html
 from .player import Player
 from .style import GREY, drawn_in_browser, literal, plain_text, plot, script
 
 MAX_CURVES = 24
+LEGEND_COLUMNS = 5
 
 Study = it.Trajectories | it.StudyCurves
 
@@ -29,6 +31,7 @@ class TrajectoriesFigure:
         drawn = drawn_in_browser("drawn", "xs", "ys", "colour", "label")
         heads = drawn_in_browser("heads", "x", "y", "colour", "label")
         caption = plain_text("caption", syncable=False, min_height=42)
+        self._readout, self._errors = hidden_numbers("readout"), hidden_numbers("errors")
 
         self._plot = chart = plot(
             "trajectories",
@@ -60,8 +63,9 @@ class TrajectoriesFigure:
                 tooltips=[("", "@label"), ("n", "$snap_x{0,0}"), ("nats", "$snap_y{0.0000}")],
             )
         )
-        chart.legend.update(orientation="horizontal", ncols=5, padding=0, margin=2)
+        chart.legend.update(orientation="horizontal", ncols=LEGEND_COLUMNS, padding=0, margin=2)
         chart.add_layout(chart.legend[0], "above")
+        chart.js_on_change("inner_width", script("legend", legend=chart.legend[0], most=LEGEND_COLUMNS))
         redraw = script(
             "growth", curves=self._curves, drawn=drawn, heads=heads, slider=self.size.slider, caption=caption
         )
@@ -73,7 +77,9 @@ class TrajectoriesFigure:
         ]:
             model.js_on_change(change, redraw)
         self.size.take_keys(chart)
-        self.layout = column(caption, self.size.layout, chart, sizing_mode="stretch_both")
+        self.layout = column(
+            caption, self._readout, self._errors, self.size.layout, chart, sizing_mode="stretch_both"
+        )
 
     def show(
         self, study: Study, palette: Sequence[str], quantity: str, remark: str, upto: int | None
@@ -99,6 +105,13 @@ class TrajectoriesFigure:
             np.log10(sizes).tolist(), math.log10(np.clip(upto or sizes[-1], sizes[0], sizes[-1])), step=0.001
         )
         self._bands.data = _band_rows([], [], [])
+        last = [
+            (f"{name}, n = {sizes[-1]:,}", f"{value:.2f} nats", colour)
+            for name, value, colour in zip(study.curves, values[:, -1], palette, strict=True)
+            if np.isfinite(value)
+        ]
+        self._readout.text = numbers_html([("True value", f"{study.truth:.2f} nats", GREY), *last])
+        self._errors.text = ""
 
     def show_bands(self, study: Study, palette: Sequence[str]) -> None:
         """Shade the middle 90% of the draws."""
@@ -109,6 +122,19 @@ class TrajectoriesFigure:
             [outline[np.isfinite(outline)] for outline in outlines],
             list(palette),
         )
+        self._errors.text = numbers_html(
+            (f"{measure}, {name}", value.replace("-", "−"), colour)
+            for name, bias, variance, colour in zip(
+                study.curves, study.bias[:, -1], study.variance[:, -1], palette, strict=True
+            )
+            for measure, value in [("Bias", f"{bias:+.3f} nats"), ("Variance", f"{_digits(variance)} nats²")]
+            if np.isfinite(variance)
+        )
+
+
+def _digits(value: float) -> str:
+    """Two significant ones, with no exponent."""
+    return np.format_float_positional(value, precision=2, fractional=False, trim="-")
 
 
 def _band_rows(xs: list[np.ndarray], ys: list[np.ndarray], palette: list[str]) -> dict[str, list[object]]:

@@ -15,7 +15,8 @@ from infotiles.frontend.maps import BINNINGS, SET_SUFFIXES, Pair, unfolding_map
 from ..figures.manifolds.map import METHOD_TITLES, MapFigure, MapPicture, map_picture
 from ..figures.manifolds.pair import PairFigure, PairPicture, opening_pair, pair_picture
 from ..figures.manifolds.truth import TruthFigure, truth_picture
-from ..figures.style import beside, plain_text
+from ..figures.numbers import hidden_numbers, numbers_html
+from ..figures.style import GREY, beside, plain_text
 from ..runtime.files import File, contents_of
 from ..runtime.settings import SEED, Choice, Count, Text, Typed, Whole
 from ..runtime.state import Store
@@ -105,7 +106,8 @@ class ManifoldsState:
 class Scene:
     sets_key: str
     found: it.SetMap
-    caption: str
+    maps: Mapping[str, it.SetMap]
+    """That of each kind of cuts, the chosen one last. Empty where no truth is known."""
     map: MapPicture
     truth: dict[str, Any]
     picked: tuple[int, int]
@@ -115,13 +117,15 @@ class Scene:
 class _Figure:
     def __init__(self, on_pick: Callable[[int], None] | None = None) -> None:
         self._caption = plain_text("caption", min_height=42)
+        self._readout, self._errors = hidden_numbers("readout"), hidden_numbers("errors")
         self._map, self.pair, self._truth = MapFigure(on_pick), PairFigure(), TruthFigure()
         self.pair.lower.children.append(self._truth.plot)
         halves = beside(self._map.plot, self.pair.layout)
-        self.layout = column(self._caption, halves, sizing_mode="stretch_both")
+        self.layout = column(self._caption, self._readout, self._errors, halves, sizing_mode="stretch_both")
 
     def show(self, scene: Scene, upto: int | None) -> None:
-        self._caption.text = scene.caption
+        self._caption.text = _caption(scene.found, scene.maps)
+        self._readout.text, self._errors.text = _readout(scene.found), _errors(scene.maps)
         self._map.show(scene.map, scene.picked)
         self._truth.show(scene.truth)
         self.pair.show(scene.pair, upto)
@@ -144,6 +148,12 @@ class ManifoldsView(View[ManifoldsState, Scene]):
         self.body = Bokeh(self._figure.layout, sizing_mode="stretch_both")
         player = self._figure.pair.player
         self.follow(player, "upto", lambda at: None if at >= player.slider.end else max(1, round(at)))
+
+    @classmethod
+    def panels(cls, state: ManifoldsState) -> Mapping[str, str]:
+        renamed = {"pair": "both sets", "mean": "settling", "truth": "truth plot", "distance": "reading"}
+        same = ("map", "histograms", "names", "readout", "errors", "player", "caption")
+        return renamed | {name: name for name in same}
 
     def played(self, state: ManifoldsState) -> set[str]:
         return {"upto"}
@@ -178,7 +188,7 @@ class ManifoldsView(View[ManifoldsState, Scene]):
         yield Scene(
             state.sets().key,
             laid,
-            _caption(laid, maps if others else {}),
+            maps if others else {},
             results.keep("map picture", (laid, parameter), lambda: map_picture(laid, parameter)),
             results.keep("truth picture", measured, lambda: truth_picture(maps)),
             picked,
@@ -221,3 +231,18 @@ def _caption(found: it.SetMap, both: Mapping[str, it.SetMap]) -> str:
         errors = [f"{each.path_error():.0%} with {binning} cuts" for binning, each in [*both.items()][::-1]]
         words += f" Paths through neighbours miss the true distances by a median {', and '.join(errors)}."
     return words + noted(found.notes)
+
+
+def _readout(found: it.SetMap) -> str:
+    numbers = [("Data sets", f"{len(found.sets):,}", GREY)]
+    if found.dimension is not None:
+        numbers.append(("Estimated dimension", f"{found.dimension:.1f}", GREY))
+    return numbers_html(numbers)
+
+
+def _errors(maps: Mapping[str, it.SetMap]) -> str:
+    """That of the chosen cuts alone, so that a lesson can ask about the others."""
+    return numbers_html(
+        (f"Median error of the paths, with {binning} cuts", f"{found.path_error():.0%}", GREY)
+        for binning, found in [*maps.items()][-1:]
+    )

@@ -106,6 +106,8 @@ class CellsFigure:
             for side in ("left", "right")
         ]
         bar = ColorBar(color_mapper=self._shading, width=12, title="A cell's term of the sum (nats)")
+        # A colour bar does not take the page's colour for text, as axes do.
+        bar.update(major_label_text_color=GREY, title_text_color=GREY)
         self._panels[1].plot.add_layout(bar, "right")
         for panel in self._panels:
             panel.plot.min_border_right = 95

@@ -136,7 +136,10 @@ class MapFigure:
         chart.scatter(source=self._picked, size=19, fill_color=None, line_color="colour", line_width=3.5)
         chart.add_tools(HoverTool(renderers=[dots], tooltips=[("Set", "@name")], limit=3, visible=False))
         self._bar = ColorBar(
-            color_mapper=LinearColorMapper(Viridis256, low=0, high=1), width=10, visible=False
+            color_mapper=LinearColorMapper(Viridis256, low=0, high=1),
+            width=10,
+            visible=False,
+            major_label_text_color=GREY,
         )
         chart.add_layout(self._bar, "right")
         # Keys of their own: a legend drawn from the dots fails if it is painted while they change.

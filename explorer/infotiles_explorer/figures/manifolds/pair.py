@@ -163,7 +163,7 @@ class PairFigure:
         self.lower = row(self._settling, sizing_mode="stretch_both")
         """A row with room for another chart."""
         self.layout = column(
-            row(*self._names, sizing_mode="stretch_width"),
+            row(*self._names, name="names", sizing_mode="stretch_width"),
             row(both, histograms, sizing_mode="stretch_both"),
             self.player.layout,
             reading,

@@ -45,8 +45,7 @@ class CellsView(View[CellsState, CellsScene]):
 
     @classmethod
     def panels(cls, state: CellsState) -> Mapping[str, str]:
-        first = {"pairs": "matrix"} if state.mode == "table" else {"left": "left panel"}
-        return first | {"right": "right panel", "player": "player", "caption": "caption"}
+        return {"left": "left panel", "right": "right panel", "player": "player", "caption": "caption"}
 
     def played(self, state: CellsState) -> set[str]:
         return {"cuts", "lam"}

@@ -1,7 +1,7 @@
 """The trajectories view's controls, curves and table of errors."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -54,9 +54,7 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
         super().__init__(store, say)
         self._figure = TrajectoriesFigure()
         self.upload = Upload("Open a study", [".csv"], MAX_MEGABYTES, self._receive, say)
-        styles = [(ASSETS / "table.css").read_text("utf-8")]
-        self._table = Div(name="table", height=230, stylesheets=styles, disable_math=True)
-        self._table.styles = {"flex": "none", "max-width": "100%"}
+        self._table = _table()
         self._errors = row(
             self._table,
             sizing_mode="stretch_width",
@@ -70,6 +68,11 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
             column(self._figure.layout, self._errors, sizing_mode="stretch_both"), sizing_mode="stretch_both"
         )
         self.follow(self._figure.size, "upto", self._size_at)
+
+    @classmethod
+    def panels(cls, state: TrajectoriesState) -> Mapping[str, str]:
+        plots = {"curves": "trajectories", "bias": "bias chart", "variance": "variance chart"}
+        return plots | {name: name for name in ("readout", "errors", "table", "player", "caption")}
 
     def played(self, state: TrajectoriesState) -> set[str]:
         return {"upto"}
@@ -111,6 +114,10 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
             self._finished(state)
         *_, scene = self._saved(state) if state.mode == "study" else self._live(state)
         _show(figure := TrajectoriesFigure(), scene, state)
+        if scene.draws:
+            # Only a lesson that asks for them shows these.
+            table = _table(error_table(scene.draws, state.published(scene.draws.sizes)))
+            figure.layout.children.append(row(table, error_charts(scene.draws, scene.palette), visible=False))
         return figure.layout
 
     def _finished(self, state: TrajectoriesState) -> list[Step[it.Trajectories]]:
@@ -156,6 +163,11 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
 
     def _receive(self, files: tuple[File, ...]) -> None:
         self.go_to(replace(self.state, mode="study", entry=1, upto=None, file=files[0]))
+
+
+def _table(text: str = "") -> Div:
+    sheet, styles = (ASSETS / "table.css").read_text("utf-8"), {"flex": "none", "max-width": "100%"}
+    return Div(name="table", text=text, height=230, stylesheets=[sheet], styles=styles, disable_math=True)
 
 
 def _show(figure: TrajectoriesFigure, scene: Scene, state: TrajectoriesState) -> None:
