@@ -54,6 +54,7 @@ page.stages.snapshots = (figure, element, change) => {
       const frame = element.appendChild(Object.assign(document.createElement("div"), {className: "snapshot"}))
       element.style.setProperty("--plots", snapshot.rows)
       const views = [...await Bokeh.embed.embed_item(structuredClone(snapshot.item), frame)]
+      status.textContent = snapshot.problem  // A slow drawing may have been announced meanwhile.
       shown = {frame, views, snapshot, document: views[0].model.document}
       snapshot.players.forEach((player) => followPlayer(shown.document, player))
     }))
