@@ -30,6 +30,11 @@ def choose(figure, shape):
     figure.page.locator("#controls [name=shape]").select_option(label=shape)
 
 
+def default_misses(samples, truth):
+    intervals = [it.mutual_information(*sample).interval() for sample in samples]
+    return np.mean([not low <= truth <= high for low, high in intervals])
+
+
 @claim("counting")
 def test_counting(request, cut, expected, term, total):
     with opened(request, expected) as figure:
@@ -126,7 +131,7 @@ def test_neighbours(request, box, strips, term, mean, default):
         mean.says(f"finds {first:.2f} bits", f"is {truth:.2f}", f"falls to {figure.readout('estimate')}")
         mean.expects("Fall" if figure.number("estimate") < first - 0.1 else "Stay")
     small, large = estimates(3), estimates(20)
-    mean.says(f"by about {small.std():.2f} bits", "within 0.1 bits")
+    mean.says(f"by about {small.std():.2f} bits")
     assert large.std() < small.std()
     assert abs(large.mean() - truth) > 3 * abs(small.mean() - truth)
 
@@ -191,3 +196,8 @@ def test_intervals(request, chance, ranked, weak, interval, harder):
     assert too_low > 20 * too_high
     harder.says("1 in 8", "link to 0.99", f"About {10 * (too_low + too_high):.0f} in 10")
     harder.expects("nearly all too low")
+
+    thin, rng = it.datasets.normal(0.99), np.random.default_rng(0)
+    discs = np.sqrt(rng.random((40, 1000))) * np.exp(2j * np.pi * rng.random((40, 1000)))
+    assert default_misses([thin.sample(100, seed) for seed in range(40)], thin.truth) < 0.15
+    assert default_misses([(disc.real, disc.imag) for disc in discs], np.log(np.pi) - 1) > 0.15

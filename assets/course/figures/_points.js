@@ -22,7 +22,7 @@ const newSample = (state, set, label = "New sample") => button(label, () => set(
 
 // A square picture with its buttons, and notes beside it or, on a phone, under it. Both are functions of their width.
 function layout({width, height, isNarrow}, picture, buttons, notes) {
-  const room = isNarrow ? 0 : Math.min(340 * typeScale(), 0.45 * width)
+  const room = isNarrow ? 0 : Math.min(340 * typeScale(), 0.58 * width)
   const side = Math.max(160, Math.floor(Math.min(notes ? width - room - GAP * !isNarrow : width, height - 48 * typeScale())))
   const notesWidth = isNarrow || !picture ? Math.min(width, 560) : Math.min(width - side - GAP, 420 * typeScale())
   return h("div", {style: `display: flex; flex-direction: ${isNarrow ? "column" : "row"}; justify-content: center; gap: 10px ${GAP}px`},
@@ -32,7 +32,7 @@ function layout({width, height, isNarrow}, picture, buttons, notes) {
 
 // A chart whose two axes have one scale.
 function square(side, options, marks) {
-  const edge = (options.xTicks?.length === 0 ? 1.9 : 3.6) * 13 * typeScale(), top = options.title ? 26 * typeScale() : 4
+  const edge = (options.xTicks?.length === 0 ? 1.9 : 3.6) * 13 * typeScale(), top = options.title ? 26 * typeScale() : 10
   return chart({width: side, height: side, margin: {left: edge, bottom: edge, top, right: top}, ...options}, marks)
 }
 

@@ -1,5 +1,5 @@
 // One point's box and strips go into its term, and the mean of the terms is the estimate.
-const {h, chart, handle, readout, clamp, range, fixed, through, remembered} = infotiles
+const {h, chart, handle, readout, clamp, range, fixed, scale, through, typeScale, remembered} = infotiles
 const {COLOURS, signColour, bits, readouts, tinted, working, result, swatches, newSample, layout, square} = infotiles.points
 const {dots, strips, outline, sheet, truthLine} = infotiles.points
 const {neighbours: {boxes, estimate}, samples: {normalPair, normalBits, standardised}} = infotiles.arithmetic
@@ -42,8 +42,9 @@ function picture({state: {n}, set, shows}, points, found, picked, side) {
 
 function termsChart(points, found, picked, mean, width, height) {
   const terms = found.map(({term}) => term), order = range(terms.length).sort((p, q) => points.x[p] - points.x[q])
+  const span = [Math.min(0, ...terms), Math.max(1, ...terms)]
   const options = {
-    width, height, x: [-1, terms.length], y: [Math.min(0, ...terms), Math.max(1, ...terms)], xTicks: [],
+    width, height, x: [-1, terms.length], y: span, xTicks: [], yTicks: scale(span, [0, 1]).ticks(4),
     xLabel: "Points, from left to right", yLabel: "Term (bits)", label: "Every point's term",
   }
   return chart(options, (x, y) => [
@@ -59,7 +60,7 @@ function termsChart(points, found, picked, mean, width, height) {
 function curveChart(values, truth, width, height) {
   const options = {
     width, height, x: [-0.3, 4.3], y: [0, 1.15 * Math.max(0.2, truth, ...values)], xTicks: CURVE_KS.map((k, at) => [at, k]),
-    xLabel: "Neighbours k", yLabel: "Estimate (bits)", title: "The true value is dashed",
+    xLabel: "Neighbours k", yLabel: "Bits", title: "Estimates, and the truth (dashed)",
   }
   return chart(options, (x, y) => [
     truthLine(truth, x, y),
@@ -70,8 +71,8 @@ function curveChart(values, truth, width, height) {
 
 function notes({state: {n, r, k, seed}, shows, height}, points, found, picked, width) {
   const {inColumn, inRow, term} = found[picked], {mean, value} = estimate(found, k)
-  const used = 66 * shows("strips") + 82 * shows("term") + 100 * shows("mean") + 60
-  const chartHeight = clamp((height - used) / (shows("mean") + shows("curve")), 130, Math.min(380, 0.8 * width))
+  const used = (66 * shows("strips") + 82 * shows("term") + 100 * shows("mean") + 30) * typeScale()
+  const chartHeight = clamp((height - used) / (shows("mean") + shows("curve")), 120, Math.min(380, 0.8 * width))
   return [
     shows("strips") && readouts(
       readout("k", k, k === 1 ? "neighbour" : "neighbours", "var(--ink)"),

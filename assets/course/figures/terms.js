@@ -1,10 +1,11 @@
 // One cell's counts go into its term, and the terms add up to the estimate.
-const {h, chart, handle, readout, clamp, fixed, remembered} = infotiles
+const {h, chart, handle, readout, clamp, fixed, typeScale, remembered} = infotiles
 const {COLOURS, signColour, bits, readouts, tinted, working, result, newSample, layout, square} = infotiles.points
 const {dots, box, cellBoxes, cellKey, strips, outline, sheet, truthLine} = infotiles.points
 const {cells: {cut, total}, samples: {normalPair, normalBits}} = infotiles.arithmetic
 const [MEAN_CM, DEVIATION_CM] = [170, 9]
-const NOTES = ["counts", "expected", "term", "sum"]
+const WORKINGS = ["counts", "expected", "term"]
+const NOTES = [...WORKINGS, "sum"]
 const DOMAIN = [138, 202]
 
 const peopleOf = remembered((n, r, columns, seed) => {
@@ -17,8 +18,8 @@ function picture({state: {n, columns}, set, shows}, {points, cells}, picked, sid
   const axes = {x: DOMAIN, y: DOMAIN, xLabel: "Height (cm)", yLabel: "Arm span (cm)", label: "People in cells"}
   const moved = (place, way) => clamp(place + way, 0, columns - 1)
   return square(side, axes, (x, y) => [
-    cellBoxes(cells, x, y, shows("sum")),
-    ["counts", "expected", "term"].some(shows) && strips(cells[picked], x, y),
+    cellBoxes(cells, x, y, shows("sum") && !WORKINGS.some(shows)),
+    WORKINGS.some(shows) && strips(cells[picked], x, y),
     dots(points, x, y, {size: (n > 1000 ? 2.5 : 4.5) * (side > 400 ? 1 : 0.75)}),
     NOTES.some(shows) && outline(cells[picked], x, y),
     NOTES.some(shows) && sheet(x, y, handle({
@@ -50,7 +51,7 @@ function waterfall(cells, picked, truth, width, height) {
 
 function notes({state: {n, r}, shows, height}, cells, picked, width) {
   const {count, inColumn, inRow, expected, term} = cells[picked], whole = (value) => fixed(value, 0)
-  const used = 70 * ["counts", "expected", "term"].filter(shows).length + 150
+  const used = (68 * WORKINGS.filter(shows).length + 120) * typeScale()
   const shownExpected = String(Number(expected.toFixed(2)))
   return [
     shows("counts") && readouts(
