@@ -96,6 +96,10 @@ def test_decision(request, measure, dot, weigh, bands):
         assert figure.number("heed") >= 99
         weigh.expects("Over 90%")
         weigh.says("100%", "sure of “heed”")
+        for _ in range(2):
+            figure.page.get_by_role("application", name="First formant").press("Shift+ArrowRight")
+        assert figure.number("hod") >= 99
+        weigh.says("at 400 Hz, it is as sure of “hod”")
         for word in ("heed", "had", "hod"):
             figure.press(f"“{word}”")
             assert figure.number(word) > 90
@@ -127,7 +131,7 @@ def test_redundancy(request, doubt, average, inside, copy, corners, fano):
         average.expects(f"Between {second:.2f} and 1")
         assert f"{first + second:.2f} bits, their sum" in average.step.choices
         average.says(f"They tell {together:.2f}")
-        inside.says(f"it is {given:.2f} bits", f"alone tells {second:.2f}")
+        inside.says(f"average is {given:.2f} bits", f"alone tells {second:.2f}")
 
     with copy.opened(browser) as figure:
         first, second, _, given = told(figure)

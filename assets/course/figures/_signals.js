@@ -15,7 +15,8 @@ const strip = (kind, children) => h("div", {class: kind, style: "margin: 3px 0"}
 const readoutsHeight = () => 58 * typeScale()
 const buttonsHeight = () => 42 * typeScale()
 
-const beside = (...children) => h("div", {style: "display: flex; flex-wrap: wrap"}, children)
+// The stage's true width may be a fraction less than `width`, which would push the last plot onto a new line.
+const beside = (width, ...children) => h("div", {style: `display: flex; flex-wrap: wrap; width: ${width}px`}, children)
 const percent = (share, digits = 0) => `${fixed(100 * share, digits)}%`
 // Normal distributions never give certainty, so rounding must not claim it.
 const chanceWords = (chance) => (chance < 0.005 ? "<1%" : chance >= 0.995 ? ">99%" : percent(chance))

@@ -129,7 +129,7 @@ infotiles.figures.decision = {
     const box = (row) => ({width: sourceWidth, height: heights[row], margin: {left: 3.8 * em(), right: 1.5 * em()}})
     return [
       hasButtons && buttons(formants, set, scratch),
-      beside(
+      beside(width,
         h("div", null,
           shows("sound") && soundPlot(samples, box(0)),
           shows("formants") && formantsPlot(formants, box(1), set),
@@ -139,7 +139,7 @@ infotiles.figures.decision = {
       isDeciding && strip("readouts", [
         shows("posterior") && posterior(normals, own).map((chance, kind) =>
           readout(VOWELS[kind].word, chanceWords(chance), `posterior of “${VOWELS[kind].word}”`, CLASS_COLOURS[kind])),
-        shows("correct") && readout("correct", percent(shareCorrect(normals, bands, filters)), "of 300 new examples are named rightly"),
+        shows("correct") && readout("correct", percent(shareCorrect(normals, bands, filters)), shows("posterior") ? "named rightly" : "of 300 new examples are named rightly"),
       ]),
     ]
   },

@@ -60,7 +60,7 @@ function picker(x, y, {leaf, place}, state, set) {
 
 function tilesPlot(leaves, box, chosen, state, set) {
   const most = Math.max(...leaves.flatMap(({values}) => values.map(Math.abs)))
-  const title = box.width > 330 ? "The tiles: the stronger the colour, the larger the coefficient" : "The tiles"
+  const title = box.width > 36 * infotiles.signalParts.em() ? "The tiles: the stronger the colour, the larger the coefficient" : "The tiles"
   return chart({...box, title, x: [0, MILLISECONDS], y: [0, TOP_KHZ], xLabel: "Time (ms)", yLabel: "Frequency (kHz)", yTicks: range(TOP_KHZ + 1)}, (x, y) => {
     const tile = (leaf, place) => {
       const [low, high] = edgesOf(leaf).map(y), width = (x.range[1] - x.range[0]) / leaf.values.length
@@ -124,7 +124,7 @@ infotiles.figures.packets = {
     return [
       shows("sound") && wavePlot(samples, {...across, height: heights[0], margin: sides, ...shows("tiles") ? {xTicks: []} : {xLabel: "Time (ms)"}},
         "The sound", "var(--ink)"),
-      beside(
+      beside(width,
         shows("tree") && treePlot(nodes, {width: treeWidth, height: heights[1], margin: ends}, set),
         shows("tiles") && tilesPlot(leaves, {width: across.width, height: heights[1], margin: {...sides, ...ends}}, isChoosing && {leaf, place}, state, set),
         shows("spectrum") && spectrumPlot(packet, {

@@ -3,7 +3,7 @@ const {h, chart, handle, readout, range, clamp, fixed, through, random, remember
 
 const WAVELET = "sym8", DOTS = 300, SLICE = "var(--purple)"
 const PLAIN = {names: ["class A", "class B"], labels: ["First feature", "Second feature"]}
-const VOWELS = {names: ["“had”", "“hod”"], labels: ["First feature: 1,000–1,500 Hz (dB)", "Second feature: 2,500–3,000 Hz (dB)"]}
+const VOWELS = {names: ["“had”", "“hod”"], labels: ["First: 1,000–1,500 Hz (dB)", "Second: 2,500–3,000 Hz (dB)"]}
 // The two keep the colours that "had" and "hod" have among three vowels.
 const KINDS = [1, 2]
 
@@ -109,9 +109,9 @@ infotiles.figures.slices = {
           inside.chances.map((chance, kind) => readout(`chance-${kind + 1}`, chanceWords(chance), `chance of ${words.names[kind]}`, CLASS_COLOURS[KINDS[kind]])),
           readout("entropy", amount(inside.entropy), "entropy in this slice"),
         ],
-        shows("inside") && readout("inside", amount(inside.information), "told by the second feature in this slice"),
+        shows("inside") && readout("inside", amount(inside.information), `told by the second${shows("doubt") ? "" : " feature in this slice"}`),
       ]),
-      beside(
+      beside(width,
         shows("scatter") && scatterPlot({classes, domains, words, at: isSliced ? at : undefined}, box(leftWidth - insideWidth), state.slice, set),
         shows("inside") && insidePlot(inside, domains[1], {...box(insideWidth), ...shows("scatter") ? {yTicks: []} : {yLabel: words.labels[1]}}),
         shows("fano") && fanoPlot(measures, unit, box(fanoWidth))),

@@ -52,7 +52,7 @@ class PacketsState:
 class DecisionState:
     formant1: Annotated[float, Number("First formant (Hz)", 200, 900, 10)] = 730
     formant2: Annotated[float, Number("Second formant (Hz)", 800, 2600, 10)] = 1090
-    x_band: Annotated[int, Choice("Band across", BANDS)] = 0
+    x_band: Annotated[int, Choice("Band across", BANDS)] = 1
     y_band: Annotated[int, Choice("Band up", BANDS)] = 3
 
 
