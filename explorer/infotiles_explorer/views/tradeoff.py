@@ -1,6 +1,6 @@
 """?view=tradeoff"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -114,6 +114,24 @@ PARTS = {
 }
 
 
+PANELS = {
+    "size": {
+        "errors": "errors plot",
+        "excess": "excess plot",
+        "growth": "growth plot",
+        "caption": "training caption",
+    },
+    "cart": {"regions": "regions plot", "errors": "cart errors plot", "caption": "alpha caption"},
+    "projection": {
+        "snap": "snap buttons",
+        "plane": "plane plot",
+        "histograms": "histograms plot",
+        "bound": "bound plot",
+        "caption": "angle caption",
+    },
+}
+
+
 class Scene(NamedTuple):
     part: str
     shown: list[Any]
@@ -129,6 +147,10 @@ class TradeoffView(View[TradeoffState, Scene]):
         super().__init__(store, say)
         self._tabs = Tabs(store, "part", self.change, self._built)
         self.body = self._tabs.layout
+
+    @classmethod
+    def panels(cls, state: TradeoffState) -> Mapping[str, str]:
+        return {"player": "player", "readout": "readout", **PANELS[state.part]}
 
     def played(self, state: TradeoffState) -> set[str]:
         return {part.played for part in PARTS.values()}

@@ -6,10 +6,21 @@ from typing import Any
 import numpy as np
 from bokeh.core.property.vectorization import field
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import ColumnDataSource, HoverTool, Legend, LegendItem, NumeralTickFormatter, Range1d
+from bokeh.models import (
+    ColumnDataSource,
+    FixedTicker,
+    HoverTool,
+    LayoutDOM,
+    Legend,
+    LegendItem,
+    NumeralTickFormatter,
+    Range1d,
+)
 
 import infotiles as it
+from infotiles.frontend.banks import DISCRIMINANTS
 
+from ..panels import LEGIBLE, when_without
 from ..squares import SquaresFigure
 from ..style import BLUE, GREEN, GREY, OLIVE, ORANGE, PURPLE, SKY, VERMILION, plot
 
@@ -43,11 +54,14 @@ class CurvesFigure:
             x_axis_type="log",
             x_range=Range1d(0.9, 70),
             y_range=Range1d(0, 1),
-            x_axis_label="Number of bands (dimensions, for lda and nda)",
             y_axis_label="Frames classified rightly",
         )
-        chart.patches("around", "spread", source=self._lines, color="colour", alpha=0.13, line_color=None)
-        chart.multi_line("sizes", "training", source=self._lines, color="colour", line_dash="dashed")
+        self._folds = chart.patches(
+            "around", "spread", source=self._lines, color="colour", alpha=0.13, line_color=None
+        )
+        self._training = chart.multi_line(
+            "sizes", "training", source=self._lines, color="colour", line_dash="dashed"
+        )
         lines = chart.multi_line("sizes", "held_out", source=self._lines, color="colour", line_width=2.5)
         dots = chart.scatter("size", "held_out", source=self._points, color="colour", size=6)
         chart.hspan("chance", source=self._chosen, color=GREY, line_dash="dotted", line_width=2)
@@ -68,6 +82,18 @@ class CurvesFigure:
         for click in (Tap, DoubleTap) if on_point else ():
             chart.on_event(click, self._tapped)
 
+    def simplify_without(self, whole: LayoutDOM) -> None:
+        """On its own, it keeps only the held-out curves, and ticks that fit a phone."""
+        when_without(
+            whole,
+            self.plot,
+            (self._training, {"visible": False}),
+            (self._folds, {"visible": False}),
+            (self.plot.legend[0], LEGIBLE),
+            (self.plot.title, {"text": "Held-out accuracy"}),
+            (self.plot.xaxis[0], {"ticker": FixedTicker(ticks=[2**power for power in range(9)])}),
+        )
+
     def show(
         self, curves: Sequence[it.AccuracyCurve], size: int | None, accuracy: it.Accuracy | None
     ) -> None:
@@ -86,6 +112,8 @@ class CurvesFigure:
         self._chosen.data = dict(zip(("size", "accuracy", "chance"), marks, strict=True))
         shares = [*drawn["worst"], *drawn["best"], *drawn["training"], *marks[1], *marks[2]]
         self.plot.y_range.update(start=min(shares) - 0.03, end=max(shares) + 0.02)
+        projects = any(curve.criterion in DISCRIMINANTS for curve in curves)
+        self.plot.xaxis.axis_label = "Number of bands" + " (dimensions, for lda and nda)" * projects
         self.plot.x_range.end = 1.1 * max(64, size or 0)
 
     def _tapped(self, tap: Any) -> None:

@@ -8,8 +8,9 @@ from bokeh.models import ColumnDataSource, Div, HoverTool, NumeralTickFormatter,
 import infotiles as it
 from infotiles.frontend.nodes import Node, band_names
 
+from ..panels import when_without
 from ..style import GREY, ORANGE, VERMILION, plot
-from .tree import frequency_unit
+from .gains import frequency_unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class BandsFigure:
         self._response = ColumnDataSource({"frequency": [], "share": []}, name="response")
 
         self.tree = plot("own tree", y_range=Range1d(1, -0.55), y_axis_label="Level", **shared)
-        self.tree.title = "The bands (orange), under the splits that made them"
+        self.tree.title = "The bands (orange), and their splits"
         rows = {"y": "level", "left": "low", "right": "high", "height": 0.92}
         tiles = self.tree.hbar(
             **rows, source=self._tiles, fill_color="colour", fill_alpha="alpha", line_color=GREY
@@ -52,6 +53,7 @@ class BandsFigure:
         chart.line("frequency", "share", source=self._response, color=VERMILION, line_width=3)
         chart.yaxis.formatter = NumeralTickFormatter(format="0%")
         self.sounds = Div(name="sounds", disable_math=True, sizing_mode="stretch_width", min_height=56)
+        when_without(chart, self.tree, (self.tree.xaxis[0], {"visible": True}))
 
     def show(self, picture: BandsPicture) -> None:
         rate, nodes, leaves = picture.analysis.sample_rate, picture.nodes, set(picture.leaves)
@@ -75,6 +77,7 @@ class BandsFigure:
         self._response.data = {"frequency": frequencies, "share": shares}
         within = (start <= frequencies) & (frequencies <= end)
         kept = np.trapezoid(shares[within], frequencies[within]) / np.trapezoid(shares, frequencies)
-        self.response.title.text = f"True response, with no window: {1 - kept:.0%} lies outside the band"
-        self.response.xaxis.axis_label = f"Frequency ({frequency_unit(rate)})"
+        self.response.title.text = f"Unwindowed response: {1 - kept:.0%} is out of band"
+        for chart in (self.tree, self.response):
+            chart.xaxis.axis_label = f"Frequency ({frequency_unit(rate)})"
         self.sounds.text = picture.sounds

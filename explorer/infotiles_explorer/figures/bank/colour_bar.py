@@ -27,7 +27,7 @@ class ColourBar:
             min_border_left=0,
             min_border_bottom=FOOT,
             outline_line_alpha=0,
-            title="Gain (nats)",
+            title="",
         )
         bar.quad(left=0, right=1, bottom="gain", top="top", source=self._steps, color=shading)
         bar.hspan("gain", source=self._floor, color=VERMILION, line_width=3)
@@ -36,8 +36,9 @@ class ColourBar:
         bar.xaxis.visible = bar.grid.visible = False
         bar.yaxis.ticker.desired_num_ticks = 3
 
-    def show(self, brightest: float, floor: float) -> None:
+    def show(self, title: str, brightest: float, floor: float | None) -> None:
         edges = np.linspace(0, brightest, STEPS + 1)
         self._steps.data = {"gain": edges[:-1], "top": edges[1:]}
-        self._floor.data = {"gain": [max(floor, 0)]}
+        self._floor.data = {"gain": [] if floor is None else [max(floor, 0)]}
+        self.plot.title.text = title
         self.plot.y_range.end = brightest

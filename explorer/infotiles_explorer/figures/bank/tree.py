@@ -4,26 +4,19 @@ import math
 
 import numpy as np
 from bokeh.core.property.vectorization import field
-from bokeh.layouts import column, row
+from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, HoverTool, Legend, LegendItem, Range1d
-from bokeh.palettes import Cividis256
-from bokeh.transform import linear_cmap
 
 import infotiles as it
-from infotiles.frontend.nodes import column_of, nodes_to
+from infotiles.frontend.nodes import column_of
 
+from ..panels import Readout, when_without
 from ..player import Player
 from ..style import BLUE, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
-from .colour_bar import FOOT, WIDTH, ColourBar
+from .gains import ALIGNED, GainsFigure, frequency_unit, with_unit
 
 MAX_CLASSES_IN_LEGEND = 8
-COST_NAMES = {"linear": "Φ = k", "sqrt": "Φ = √k", "log": "Φ = ln k", "quadratic": "Φ = k²"}
-# The plots over frequency have equal borders, so that a band is at one place in all of them.
-ALIGNED = {"min_border_left": 80, "min_border_right": WIDTH + 8}
-
-
-def frequency_unit(sample_rate: float | None) -> str:
-    return "Hz" if sample_rate else "cycles per sample"
+COST_NAMES = {"linear": "", "sqrt": ", as √k", "log": ", as ln k", "quadratic": ", as k²"}
 
 
 def node_at(frequency: float, height: float, deepest: int, sample_rate: float | None) -> tuple[int, int]:
@@ -42,7 +35,7 @@ class BankFigure:
         )
         self.count = Player("k", "Number of bands k")
         self.count.layout.visible = False
-        self._caption, self._floor_caption = plain_text("caption", min_height=21), plain_text("floor caption")
+        self._caption, readout = plain_text("caption", min_height=21), Readout(2, syncable=False)
         self._frequencies = Range1d(0, 1)
         self._trees = ColumnDataSource(
             {"leaves": [], "score": [], "cost": [], "selected_from": [], "k": []}, name="trees"
@@ -55,7 +48,7 @@ class BankFigure:
         )
 
         self._add_tree(branches, bands)
-        self._add_heat_map()
+        self.gains = GainsFigure(self._frequencies, self._inspected)
         self._add_spectra(bands)
         self._add_curve(marker, tangent)
         redraw = script(
@@ -68,6 +61,7 @@ class BankFigure:
             marker=marker,
             tangent=tangent,
             caption=self._caption,
+            readings=readout.readings,
         )
         self._caption.syncable = False
         for model, change in [
@@ -82,27 +76,30 @@ class BankFigure:
             player.take_keys(self.tree)
         self.header = column(
             self._caption,
-            self._floor_caption,
+            self.gains.caption,
+            readout.layout,
+            self.gains.readout.layout,
             self.lam.layout,
             self.count.layout,
             sizing_mode="stretch_width",
         )
-        self._colour_bar = ColourBar(self._shading)
-        gains = row(self.heat_map, self._colour_bar.plot, sizing_mode="stretch_both")
-        self.by_frequency = column(self.tree, gains, self._spectra, sizing_mode="stretch_both")
+        self.by_frequency = column(self.tree, self.gains.layout, self._spectra, sizing_mode="stretch_both")
+        self._adapt_to_lessons()
 
     def show(
         self, analysis: it.BandAnalysis, path: it.PruningPath, lam: float, k: int, by_size: bool
     ) -> None:
         top, unit = it.band_edges([(0, 0)], analysis.sample_rate)[0, 1], frequency_unit(analysis.sample_rate)
         self._frequencies.end = top
-        self._spectra.xaxis.axis_label = f"Frequency ({unit})"
+        for chart in (self.tree, self.gains.plot, self._spectra):
+            chart.xaxis.axis_label = f"Frequency ({unit})"
         self.tree.y_range.start = analysis.depth + 0.4
-        self._show_gains(analysis)
+        self.gains.show(analysis)
         self._show_spectra(analysis, top)
 
         sizes, selected_from = (path.to_frame()[key].to_numpy() for key in ("leaves", "lambda_from"))
-        self._trees.tags = [{"top": top, "unit": unit, "bySize": by_size}]
+        score_label = with_unit("sum of gains", analysis.criterion)
+        self._trees.tags = [{"top": top, "unit": unit, "bySize": by_size, "scoreLabel": score_label}]
         self._trees.data = {
             "leaves": [[column_of(leaf) for leaf in path.of_size(size)] for size in sizes.tolist()],
             "score": path.scores,
@@ -111,7 +108,8 @@ class BankFigure:
             "k": sizes,
         }
         self._hull.data = {"cost": path.costs[path.sizes - 1], "score": path.scores[path.sizes - 1]}
-        self.curve.xaxis.axis_label = f"Size of a tree of k bands, {COST_NAMES[path.penalty]}"
+        self.curve.xaxis.axis_label = f"Number of bands k{COST_NAMES[path.penalty]}"
+        self.curve.yaxis.axis_label = with_unit("Score", analysis.criterion)
         room = 0.04 * np.ptp(path.costs)
         self.curve.x_range.update(start=path.costs[0] - room, end=path.costs[-1] + room)
         margin = 0.08 * np.ptp(path.scores) or 1
@@ -127,6 +125,33 @@ class BankFigure:
         low, high = it.band_edges([node], sample_rate).T
         self._inspected.data = {"low": low, "high": high, "centre": (low + high) / 2, "level": [node[0]]}
 
+    def _adapt_to_lessons(self) -> None:
+        whole, tree, heat, spectra = self.by_frequency, self.tree, self.gains.plot, self._spectra
+        hidden, narrow = {"visible": False}, {"min_border_left": 56}
+        when_without(whole, tree, (tree, narrow), (self._ring, hidden))
+        when_without(
+            whole,
+            heat,
+            (heat, narrow),
+            (self.gains.outline, hidden),
+            (heat.title, {"text": "Gain of each split"}),
+        )
+        when_without(
+            whole,
+            spectra,
+            (spectra, narrow),
+            (spectra.title, {"text": "The bands, and each class's spectrum"}),
+            (spectra.xaxis[0].ticker, {"desired_num_ticks": 3}),
+            (spectra.legend[0], {"glyph_width": 8, "label_standoff": 2, "spacing": 4}),
+        )
+        titled = self.curve.title, {"text": "The best tree of each size"}
+        when_without(whole, self.curve, titled, (self._dots.glyph, {"size": 8}))
+        for chart in (tree, spectra):
+            when_without(self.gains.layout, chart, (chart, {"min_border_right": 18}))
+        for chart in (tree, heat):
+            when_without(spectra, chart, (chart.xaxis[0], {"visible": True}))
+            chart.xaxis.ticker.desired_num_ticks = 3
+
     def _add_tree(self, branches: ColumnDataSource, bands: ColumnDataSource) -> None:
         self.tree = plot(
             "tree", x_range=self._frequencies, y_range=Range1d(1, -0.4), y_axis_label="Level", **ALIGNED
@@ -134,7 +159,7 @@ class BankFigure:
         self.tree.title = "The tree; pruned branches fade"
         self.tree.segment("x0", "y0", "x1", "y1", source=branches, alpha="alpha", color=BLUE, line_width=2)
         self.tree.scatter("centre", "level", source=bands, size=7, color=ORANGE, line_color=None)
-        self.tree.scatter(
+        self._ring = self.tree.scatter(
             "centre",
             "level",
             source=self._inspected,
@@ -145,51 +170,6 @@ class BankFigure:
         )
         self.tree.xaxis.visible = self.tree.grid.visible = False
         self.tree.yaxis.ticker = list(range(0, 13, 2))
-
-    def _add_heat_map(self) -> None:
-        self._gains = ColumnDataSource({"low": [], "high": [], "level": [], "gain": []}, name="gains")
-        heat = plot(
-            "heat map", x_range=self._frequencies, y_range=Range1d(1, -0.5), y_axis_label="Level", **ALIGNED
-        )
-        heat.min_border_right -= WIDTH
-        heat.min_border_bottom = FOOT
-        heat.title = "What splitting each band gains"
-        self._shading = linear_cmap("gain", Cividis256, 0, 1)
-        rows = {"y": "level", "left": "low", "right": "high", "height": 1}
-        tiles = heat.hbar(
-            **rows, source=self._gains, fill_color=self._shading, line_color="#80889066", line_width=0.5
-        )
-        heat.hbar(**rows, source=self._inspected, fill_color=None, line_color=VERMILION, line_width=3)
-        self._gain_hover = HoverTool(renderers=[tiles])
-        heat.add_tools(self._gain_hover)
-        heat.xaxis.visible = heat.grid.visible = False
-        heat.yaxis.ticker = list(range(0, 13, 2))
-        self.heat_map = heat
-
-    def _show_gains(self, analysis: it.BandAnalysis) -> None:
-        nodes, gains, floor = nodes_to(analysis.depth - 1), analysis.gains, analysis.noise_floor
-        low, high = it.band_edges(nodes, analysis.sample_rate).T
-        self._gains.data = {"low": low, "high": high, "level": [level for level, _ in nodes], "gain": gains}
-        self.heat_map.y_range.start = analysis.depth - 0.5
-        self._gain_hover.tooltips = [
-            ("Band", f"@low{{0.[0000]}}–@high{{0.[0000]}} {frequency_unit(analysis.sample_rate)}"),
-            ("Level", "@level"),
-            ("Gain", "@gain{0.0000} nats"),
-        ]
-        # Room above the floor keeps pure noise dark, instead of stretching it over all the colours.
-        brightest = max(gains.max(), min(4 * floor, floor + 0.1), 1e-3)
-        self._shading.transform.high = brightest
-        self._colour_bar.show(brightest, floor)
-        above = int((gains > floor).sum())
-        self._floor_caption.text = " ".join(
-            [
-                f"{above} of {len(gains)} splits gain more than the noise floor, {floor:.2g} nats: "
-                "the most that shuffled labels gained.",
-                *([] if above else ["Either the classes are alike, or the recordings too few to tell."]),
-                f"{analysis.counts.sum():,} frames in {len(analysis.classes)} classes.",
-                *(f"Note: {note}." for note in analysis.notes),
-            ]
-        )
 
     def _add_spectra(self, bands: ColumnDataSource) -> None:
         self._classes = ColumnDataSource({"xs": [], "ys": [], "colour": [], "label": []}, name="spectra")
@@ -252,14 +232,13 @@ class BankFigure:
             "curve",
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
-            y_axis_label="Score (nats)",
             min_height=200,
         )
         self.curve.title = "Best trees, their hull, and slope λ"
-        dots = self.curve.scatter("cost", "score", source=self._trees, size=4, color=GREY)
+        self._dots = self.curve.scatter("cost", "score", source=self._trees, size=4, color=GREY)
         self.curve.line("cost", "score", source=self._hull, color=BLUE, line_width=2)
         self.curve.line("cost", "score", source=tangent, color=ORANGE, line_width=2, line_dash="dashed")
         self.curve.scatter("cost", "score", source=marker, size=12, color=ORANGE)
         self.curve.add_tools(
-            HoverTool(renderers=[dots], tooltips=[("Bands", "@k"), ("Score", "@score{0.000}")])
+            HoverTool(renderers=[self._dots], tooltips=[("Bands", "@k"), ("Score", "@score{0.000}")])
         )

@@ -1,7 +1,7 @@
 // Draws the regions of the tree that the slider's α selects.
 const CLEARLY = 0.005
 
-export default ({frames, slider, caption, nodes, regions, mark}) => {
+export default ({frames, slider, caption, readings, nodes, regions, mark}) => {
   const {alpha, leaves, training_error, test_error} = frames.data
   if (alpha.length === 0) return
   const tree = alpha.findLastIndex((least) => least <= 10 ** slider.value)
@@ -12,6 +12,9 @@ export default ({frames, slider, caption, nodes, regions, mark}) => {
 
   const percent = (share) => `${(100 * share).toFixed(1)}%`
   const count = (size) => `${size.toLocaleString("en")} region${size > 1 ? "s" : ""}`
+  report(readings[0], count(leaves[tree]).replace(" ", "\n"))
+  report(readings[1], `${percent(training_error[tree])}\ntraining error`)
+  report(readings[2], Number.isNaN(test_error[tree]) ? "" : `${percent(test_error[tree])}\ntest error`)
   let text = `Each region takes the colour of its commonest class, and must pay α to stay. With ${count(leaves[tree])}, ` +
     `the tree gets ${percent(training_error[tree])} of its training points wrong`
   const best = test_error.lastIndexOf(Math.min(...test_error))

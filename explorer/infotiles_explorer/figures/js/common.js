@@ -9,3 +9,6 @@ function write(div, text) {
   div.setv({text}, {silent: element !== undefined})
   if (element !== undefined) element.textContent = text
 }
+
+// A reading of a Readout is "number\nlabel".
+const report = (divs, reading) => divs.forEach((div, line) => write(div, reading.split("\n")[line] ?? ""))

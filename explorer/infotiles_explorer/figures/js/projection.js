@@ -1,7 +1,7 @@
 // Draws the line, the histograms and the bound at the slider's angle.
 const SAME_DEGREES = 0.5
 
-export default ({frames, slider, caption, mark, histograms, classes, named}) => {
+export default ({frames, slider, caption, readings, mark, histograms, classes, named}) => {
   const {angle, bound, counts} = frames.data
   if (angle.length === 0) return
   const away = [...angle].map((each) => Math.abs(each - slider.value))
@@ -14,6 +14,9 @@ export default ({frames, slider, caption, mark, histograms, classes, named}) => 
   const bins = counts[row].length / colour.length
   const steps = (index) => [...counts[row]].slice(index * bins, (index + 1) * bins).flatMap((count) => [count, count])
   histograms.data = {outline, colour, heights: colour.map((_, index) => [0, ...steps(index), 0])}
+
+  report(readings[0], `${Math.round(angle[row])}°\nangle of the line`)
+  report(readings[1], `${bound[row].toFixed(2)}\nGaussian bound (nats)`)
 
   const [fisher, best] = named.map(({data}) => ({angle: data.angle[0], bound: data.bound[0]}))
   const reading = (each) => `${Math.round(each.angle)}°, ${each.bound.toFixed(3)} nats`

@@ -36,10 +36,10 @@ function fadeBranches(branches, leaves, splits, top) {
   frame()
 }
 
-export default ({trees, lam, count, branches, bands, marker, tangent, caption}) => {
+export default ({trees, lam, count, branches, bands, marker, tangent, caption, readings}) => {
   const {leaves, score, cost, selected_from: selectedFrom} = trees.data
   if (leaves.length === 0) return
-  const {top, unit, bySize} = trees.tags[0]
+  const {top, unit, bySize, scoreLabel} = trees.tags[0]
   const lambda = 10 ** lam.value
   const row = bySize
     ? Math.min(Math.round(count.value), leaves.length) - 1
@@ -57,6 +57,9 @@ export default ({trees, lam, count, branches, bands, marker, tangent, caption}) 
   marker.data = {cost: [cost[row]], score: [score[row]]}
   const ends = bySize ? [] : [cost[0], cost[cost.length - 1]]
   tangent.data = {cost: ends, score: ends.map((end) => score[row] + lambda * (end - cost[row]))}
+
+  report(readings[0], `${row + 1}\n${row === 0 ? "band" : "bands"}`)
+  report(readings[1], `${score[row].toFixed(2).replace(/^-(?=0.00)/, "").replace("-", "−")}\n${scoreLabel}`)
 
   const finest = chosen.reduce((best, b) => (b.level > best.level ? b : best))
   const edges = [finest.low, finest.high].map((edge) => Number(edge.toPrecision(4))).join("–")

@@ -1,5 +1,5 @@
 // Draws the curves of the slider's training size.
-export default ({frames, slider, caption, curves, marks}) => {
+export default ({frames, slider, caption, readings, curves, marks}) => {
   const all = frames.data
   if (all.n.length === 0) return
   const row = Math.min(Math.round(slider.value), all.n.length - 1)
@@ -9,6 +9,9 @@ export default ({frames, slider, caption, curves, marks}) => {
   const percent = (share) => `${(100 * share).toFixed(1)}%`
   const count = (size) => `${size.toLocaleString("en")} ${frames.tags[0].slice(0, size === 1 ? -1 : undefined)}`
   const [most, error, bayes] = ["size", "error", "bayes"].map((key) => all[key][row].at(-1))
+  report(readings[0], `${all.best[row].toLocaleString("en")}\nbest size`)
+  report(readings[1], `${percent(all.least[row])}\nerror at that size`)
+  report(readings[2], `${percent(error)}\nerror with all ${most.toLocaleString("en")}`)
   const beyond = all.best[row] === most
     ? `That is all there are, and the least possible error (Bayes) is ${percent(bayes)}.`
     : `With all ${count(most)} it gets ${percent(error)} wrong, although the least possible error (Bayes) is then ${percent(bayes)}: the rest is the cost of learning from a finite sample.`

@@ -2,7 +2,7 @@
 const rowsOf = (source, keys, keep) =>
   Object.fromEntries(keys.map((key) => [key, Array.from(source.data[key]).filter((_, row) => keep(row))]))
 
-export default ({slider, frames, reached, tiles, outlines, every, misses, lines}) => {
+export default ({slider, frames, reached, tiles, outlines, every, misses, lines, readings}) => {
   const all = frames.data
   if (all.tiles.length === 0) return
   const stop = Math.max(1, Array.from(all.tiles).findLastIndex((size) => size <= slider.value))
@@ -25,6 +25,8 @@ export default ({slider, frames, reached, tiles, outlines, every, misses, lines}
   const wrong = rowsOf(every, Object.keys(every.data), (row) => every.data.tiles[row] === size)
   misses.data = {...wrong, halo: wrong.decision.map((each) => (each === every.tags[0] ? 0.35 : 0))}
 
+  report(readings[0], `${size}\n${size === 1 ? "tile" : "tiles"}`)
+  report(readings[1], `${(100 * all.accuracy[stop]).toFixed(1)}%\nheld-out accuracy`)
   write(lines.caption, all.caption[stop])
   write(lines.missed, all.missed[stop])
   write(lines.accuracy, `${(100 * all.accuracy[stop]).toFixed(1)}%`)

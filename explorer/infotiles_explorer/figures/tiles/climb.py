@@ -26,7 +26,7 @@ class Climb:
         self.readout = plain_text(name, styles=large, sizing_mode=None, syncable=False)
         self._label = plain_text(f"{name} label", align="end", html_attributes={"title": help})
         self._marks = ColumnDataSource({"y": [], "label_y": [], "x": [], "label": []}, name=f"{name} marks")
-        self._plot = chart = plot(
+        self.plot = chart = plot(
             f"{name} plot",
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
@@ -47,11 +47,11 @@ class Climb:
         chart.xaxis.major_label_overrides = {0: "0 tiles"}
         chart.yaxis.formatter = NumeralTickFormatter(format=tick)
         heading = row(self.readout, self._label, sizing_mode="stretch_width")
-        self.layout = stack(heading, chart, max_height=150)
+        self.layout = stack(heading, chart, name=f"{name} climb", max_height=150)
 
     def show(self, label: str, most: int, top: float, marks: dict[str, float]) -> None:
         """`marks` are levels to compare with."""
-        chart, self._label.text = self._plot, label
+        chart, self._label.text = self.plot, label
         chart.x_range.update(start=-0.04 * most, end=(1 + LABEL_WIDTH) * most)
         chart.y_range.update(start=-0.08 * top, end=1.1 * top)
         chart.xaxis.ticker.ticks = sorted({most * quarter // 4 for quarter in range(5)})

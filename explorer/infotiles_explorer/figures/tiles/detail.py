@@ -46,7 +46,14 @@ class Detail:
         values.xaxis.axis_label_standoff = pulls.xaxis.axis_label_standoff = 0
         pulls.yaxis.visible = values.grid.visible = pulls.grid.visible = False
         self.layout = stack(
-            self._title, self._text, values, pulls, self._sound, styles=LOOK, margin=(4, 0, 0, 5)
+            self._title,
+            self._text,
+            values,
+            pulls,
+            self._sound,
+            name="detail",
+            styles=LOOK,
+            margin=(4, 0, 0, 5),
         )
 
     def show(self, focus: Focus) -> None:

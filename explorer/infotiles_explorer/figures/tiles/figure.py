@@ -7,8 +7,9 @@ from bokeh.events import DoubleTap, Tap
 from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource
 
+from ..panels import Readout, when_without
 from ..player import Player
-from ..style import beside, drawn_in_browser, plain_text, script, select, small_text, stack, type_size
+from ..style import GREY, beside, drawn_in_browser, plain_text, script, select, small_text, stack, type_size
 from .climb import Climb
 from .detail import Detail
 from .lanes import Lanes
@@ -47,6 +48,8 @@ class TilesFigure:
         caption = plain_text("caption", styles={"font-size": type_size(15)}, syncable=False)
         self._about = small_text("about")
         missed = small_text("missed", syncable=False)
+        self._readout = Readout(3, syncable=False)
+        self._readout.show("", "", "\nplain spectrum")
         self._channel = select("channel", width=130, align="center", disabled=not on_pick)
 
         lead = column(
@@ -59,8 +62,19 @@ class TilesFigure:
         parts = self._accuracy.layout, self._information.layout, self._detail.layout
         side = column(*parts, sizing_mode="stretch_both", max_width=SIDE_WIDTH)
         self.layout = column(
-            caption, self._about, beside(lead, side), name="figure", sizing_mode="stretch_both", visible=False
+            caption,
+            self._about,
+            self._readout.layout,
+            beside(lead, side),
+            name="figure",
+            sizing_mode="stretch_both",
+            visible=False,
         )
+
+        for climb in (self._accuracy, self._information):
+            when_without(self.layout, climb.plot, (climb.layout, {"max_height": None}))
+        inks = {"title_text_color": GREY, "major_label_text_color": GREY}
+        when_without(self.layout, self._plane.plot, (self._plane.colour_bar, inks))
 
         redraw = script(
             "tiles",
@@ -71,6 +85,7 @@ class TilesFigure:
             outlines=self._plane.drawn,
             every=self._misses.every,
             misses=self._misses.drawn,
+            readings=self._readout.readings,
             lines={
                 "caption": caption,
                 "missed": missed,
@@ -109,6 +124,7 @@ class TilesFigure:
     def _show_stages(self, picture: Picture, upto: int | None) -> None:
         study, stages = picture.study, picture.stages
         sizes, found = [stage.size for stage in stages], study.accuracy
+        self._readout.readings[2][0].text = f"{study.baseline:.1%}"
         self._about.text = picture.about
         self._misses.show(picture)
         self._frames.tags = sizes

@@ -18,7 +18,7 @@ from bokeh.palettes import interp_palette
 
 import infotiles as it
 
-from ..bank.tree import frequency_unit
+from ..bank.gains import frequency_unit
 from ..style import drawn_in_browser, plot, small_text
 from .picture import Focus, Picture
 
@@ -104,7 +104,8 @@ class Plane:
             HoverTool(renderers=[badges], tooltips=[("Tile", "@name")], attachment="above"),
         )
         bar = {"width": 10, "padding": 6, "background_fill_alpha": 0, "major_tick_line_alpha": 0}
-        chart.add_layout(ColorBar(color_mapper=self._shades, title="Information (nats)", **bar), "right")
+        self.colour_bar = ColorBar(color_mapper=self._shades, title="Information (nats)", **bar)
+        chart.add_layout(self.colour_bar, "right")
         chart.grid.visible = False
         chart.axis.axis_label_standoff = 2
         chart.yaxis.ticker = FixedTicker()

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 import infotiles as it
 
+from ..panels import when_without
 from ..style import GREEN, GREY, VERMILION, beside, colours, drawn_in_browser, plot
 from .frames import ClassPoints, FramesFigure, as_percent, legend_above
 
@@ -43,6 +44,7 @@ class CartFigure(FramesFigure):
         legend_above(errors, 2)
         plots = beside(plane, errors)
         self._lay_out(self.player.layout, plots, plane, "cart", nodes=self._nodes, regions=regions, mark=mark)
+        when_without(self.layout, errors, (errors.xaxis[0], {"axis_label": "Number of regions"}))
 
     def show(self, result: it.CartPath, X: ArrayLike, y: ArrayLike, alpha: float = 0.0) -> None:
         """`X` and `y` are the training points, which must lie in a plane."""

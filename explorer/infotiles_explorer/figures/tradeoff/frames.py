@@ -1,6 +1,6 @@
 """What the figures of the trade-off share: a caption and a player over plots that a script redraws."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 import infotiles as it
 
+from ..panels import LEGIBLE, Readout, when_without
 from ..player import Player
 from ..style import colours, plain_text, script
 
@@ -20,18 +21,24 @@ MAX_POINTS = 4000
 class FramesFigure:
     """`frames` has a row for each stop of the player, so the figure needs no page and no server."""
 
+    readings: ClassVar[int] = 3
+    """How many numbers its script writes in the readout."""
+
     def __init__(self, name: str, reading: str, *columns: str) -> None:
         self.player = Player(name, "", reading)
         self._frames = ColumnDataSource({key: [] for key in columns}, name=f"{name} frames")
         self.player.slider.format.args = {"frames": self._frames}
         self._caption = plain_text(f"{name} caption", min_height=62, syncable=False)
+        self._readout = Readout(self.readings, syncable=False)
 
     def _lay_out(self, controls: Any, plots: Any, main: figure, code: str, **arguments: Any) -> None:
-        self.layout = column(self._caption, controls, plots, sizing_mode="stretch_both")
-        redraw = script(
-            code, frames=self._frames, slider=self.player.slider, caption=self._caption, **arguments
-        )
+        self.layout = column(self._caption, self._readout.layout, controls, plots, sizing_mode="stretch_both")
+        words = {"caption": self._caption, "readings": self._readout.readings}
+        redraw = script(code, frames=self._frames, slider=self.player.slider, **words, **arguments)
         self.player.take_keys(main)
+        for chart in plots.select({"type": figure}):
+            if chart.legend:
+                when_without(self.layout, chart, (chart.legend[0], LEGIBLE))
         # The first layout sets the width, which draws a saved page when it opens.
         for model, change in [(self.player.slider, "value"), (self._frames, "data"), (main, "inner_width")]:
             model.js_on_change(change, redraw)

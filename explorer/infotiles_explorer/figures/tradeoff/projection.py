@@ -32,6 +32,8 @@ def _direction(angle: float) -> np.ndarray:
 
 
 class ProjectionFigure(FramesFigure):
+    readings = 2
+
     def __init__(self) -> None:
         super().__init__("angle", "`${Math.round(tick)}°`", "angle", "bound", "counts")
         slider = self.player.slider
@@ -94,10 +96,9 @@ class ProjectionFigure(FramesFigure):
         curve.xaxis.ticker = list(range(0, 181, 30))
         legend_above(curve, 3)
 
-        self.player.layout.min_width = 420
-        controls = row(
-            self.player.layout, *buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
-        )
+        self.player.layout.styles |= {"min-width": "min(420px, 100%)"}
+        snaps = row(*buttons, name="snap buttons", align="center")
+        controls = row(self.player.layout, snaps, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
         side = column(shadow, curve, sizing_mode="stretch_both", max_width=480)
         sources = {"mark": mark, "histograms": histograms, "classes": self._classes, "named": self._named}
         self._lay_out(controls, beside(plane, side), plane, "projection", **sources)

@@ -1,11 +1,13 @@
 """Errors against the size of a representation, as the training set grows."""
 
 import numpy as np
+from bokeh.core.property.vectorization import value
 from bokeh.layouts import column
-from bokeh.models import HoverTool, NumeralTickFormatter, Range1d
+from bokeh.models import FixedTicker, HoverTool, NumeralTickFormatter, Range1d
 
 import infotiles as it
 
+from ..panels import when_without
 from ..style import BLUE, GREEN, GREY, PURPLE, VERMILION, beside, drawn_in_browser, plot
 from .frames import FramesFigure, as_percent, legend_above
 
@@ -87,6 +89,16 @@ class SizeFigure(FramesFigure):
 
         plots = beside(errors, column(excess, growth, sizing_mode="stretch_both", max_width=370))
         self._lay_out(self.player.layout, plots, errors, "sizes", curves=curves, marks=marks)
+        # On its own, the main plot leaves the bound and cross-validation to the other two.
+        rule, validated, ceiling, bayes, least = errors.legend.items
+        when_without(
+            self.layout,
+            errors,
+            *((each, {"visible": False}) for each in (*validated.renderers, *ceiling.renderers)),
+            (errors.legend[0], {"items": [rule, bayes, least], "ncols": 3, "glyph_width": 14}),
+            (rule, {"label": value("Learned rule")}),
+            (errors.xaxis[0], {"ticker": FixedTicker(ticks=[4**power for power in range(8)])}),
+        )
 
     def show(self, result: it.SizeTradeoff, n: int = 20) -> None:
         """The slider starts at the training size nearest to `n`."""

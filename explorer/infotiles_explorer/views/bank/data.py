@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import pandas as pd
 
@@ -30,6 +30,7 @@ class DataScene(NamedTuple):
 
 class DataTab(Tab[DataScene]):
     uses = frozenset({"exclude"})
+    panels: ClassVar = {"counts": "class counts", "waveforms": "waveform plot", "caption": "data caption"}
 
     def __init__(self, view: Owner | None) -> None:
         self._figure = SignalsFigure(partial(self._toggle, view) if view else None)

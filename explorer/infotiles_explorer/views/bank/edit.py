@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from bokeh.events import DoubleTap, Tap
 from bokeh.layouts import column, row
@@ -25,6 +25,7 @@ from infotiles.frontend.nodes import (
 
 from ...figures.bank.bands import BandsFigure, BandsPicture
 from ...figures.bank.tree import node_at
+from ...figures.panels import Readout
 from ...figures.sound import audio_tag, playing_rate
 from ...figures.style import plain_text, select
 from ...runtime.steps import Recipe, call
@@ -33,7 +34,7 @@ from . import handmade
 from .state import BankState
 from .steps import BankSteps
 from .tab import TESTING, Owner, Tab
-from .testing import verdict
+from .testing import readings, verdict
 
 SECONDS_HEARD = 3
 
@@ -42,10 +43,18 @@ class EditScene(NamedTuple):
     picture: BandsPicture
     example: int
     caption: str
+    readings: tuple[str, str] = ("", "")
 
 
 class EditTab(Tab[EditScene]):
     uses = TESTING | {"band"}
+    panels: ClassVar = {
+        "readout": "readout",
+        "bands": "own tree",
+        "response": "response plot",
+        "sounds": "sounds",
+        "caption": "edit caption",
+    }
 
     def __init__(self, view: Owner | None) -> None:
         self._caption, self._figure = plain_text("edit caption", min_height=63), BandsFigure()
@@ -53,8 +62,10 @@ class EditTab(Tab[EditScene]):
         self._buttons = {label: Button(label=label, width=90) for label in ("Split", "Merge", "Undo all")}
         self._selected = plain_text("selected band", align="center")
         self._example = select("example", title="Listen to the class", width=170, disabled=not view)
+        self._readout = Readout(2)
         self.layout = column(
             self._caption,
+            self._readout.layout,
             row(*self._buttons.values(), self._selected, sizing_mode="stretch_width", visible=bool(view)),
             self._figure.tree,
             self._figure.response,
@@ -99,10 +110,11 @@ class EditTab(Tab[EditScene]):
         if state.splits:
             share = of(start.accuracy).per_frame
             tested += f" Before your edits: {share:.1%} with {len(of(start.leaves))} bands."
-        yield EditScene(picture, number, f"{score} {tested}{notes}")
+        yield EditScene(picture, number, f"{score} {tested}{notes}", readings(steps))
 
     def draw(self, scene: EditScene, state: BankState) -> None:
-        picture, number, self._caption.text = scene
+        picture, number, self._caption.text, numbers = scene
+        self._readout.show(*numbers)
         if picture is self._shown:
             return
         self._shown, node, analysis = picture, picture.selected, picture.analysis

@@ -1,6 +1,6 @@
 """What the bank view's tabs share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Generic
 
 from ...runtime.steps import Recipe
@@ -19,6 +19,7 @@ class Tab(Generic[Scene]):
 
     uses: ClassVar[frozenset[str]]
     """The settings whose controls it shows, besides those of the data."""
+    panels: ClassVar[Mapping[str, str]]
     layout: Any
 
     def __init__(self, view: Owner | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ import infotiles as it
 from infotiles.frontend.banks import CRITERIA, SIZES
 
 from ...figures.bank.accuracy import CurvesFigure, show_confusion
+from ...figures.panels import Readout
 from ...figures.squares import SquaresFigure
 from ...figures.style import beside, plain_text
 from ...reports.banks import accuracy_in_words
@@ -45,22 +46,38 @@ def verdict(steps: BankSteps) -> str:
     return f"{bands} by {criterion}: {accuracy}. {how}"
 
 
+def readings(steps: BankSteps) -> tuple[str, str]:
+    """The verdict's numbers, for a readout."""
+    size, how = len(steps.results.of(steps.leaves)), "hand" if steps.state.splits else steps.state.criterion
+    share = steps.results.of(steps.accuracy).per_frame
+    return f"{size}\nband{'s' * (size > 1)}, chosen by {how}", f"{share:.1%}\nheld-out accuracy"
+
+
 class AccuracyScene(NamedTuple):
     curves: list[it.AccuracyCurve]
     size: int | None = None
     accuracy: it.Accuracy | None = None
     caption: str = "Testing…"
+    readings: tuple[str, str] = ("", "")
 
 
 class AccuracyTab(Tab[AccuracyScene]):
     uses = TESTING | {"rivals"}
+    panels: ClassVar = {
+        "readout": "readout",
+        "accuracy": "accuracy plot",
+        "confusion": "confusion plot",
+        "caption": "accuracy caption",
+    }
 
     def __init__(self, view: Owner | None) -> None:
         self._caption = plain_text("accuracy caption", min_height=42)
         self._curves = CurvesFigure(partial(_choose, view) if view else None)
         self._confusion = SquaresFigure("confusion", "Taken for", "True class", "Frames", max_width=480)
         plots = beside(self._curves.plot, self._confusion.plot)
-        self.layout = column(self._caption, plots, sizing_mode="stretch_both")
+        self._readout = Readout(2)
+        self.layout = column(self._caption, self._readout.layout, plots, sizing_mode="stretch_both")
+        self._curves.simplify_without(self.layout)
 
     @staticmethod
     def compute(steps: BankSteps) -> Iterator[AccuracyScene]:
@@ -68,6 +85,7 @@ class AccuracyTab(Tab[AccuracyScene]):
 
     def draw(self, scene: AccuracyScene, state: BankState) -> None:
         self._caption.text = scene.caption
+        self._readout.show(*scene.readings)
         self._curves.show(scene.curves, scene.size, scene.accuracy)
         show_confusion(self._confusion, scene.accuracy)
 
@@ -90,9 +108,8 @@ def _growing_curves(steps: BankSteps) -> Iterator[AccuracyScene]:
             yield (scene := scene._replace(curves=[*scene.curves[:place], curve]))
         if scene.accuracy is None:
             size, accuracy = len(results.of(steps.leaves)), results.of(steps.accuracy)
-            yield (
-                scene := AccuracyScene(scene.curves, size, accuracy, verdict(steps) + noted(accuracy.notes))
-            )
+            caption = verdict(steps) + noted(accuracy.notes)
+            yield (scene := AccuracyScene(scene.curves, size, accuracy, caption, readings(steps)))
 
 
 def _choose(view: Owner, criterion: str, size: int) -> None:
@@ -113,6 +130,7 @@ class CompareScene(NamedTuple):
 
 class CompareTab(Tab[CompareScene]):
     uses = TESTING
+    panels: ClassVar = {"comparison": "comparison plot", "caption": "comparison caption"}
 
     def __init__(self, view: Owner | None) -> None:
         self._caption = plain_text("comparison caption", min_height=42)

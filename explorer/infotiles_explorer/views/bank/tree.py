@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from bokeh.events import Tap
 from bokeh.layouts import column
@@ -29,6 +29,18 @@ class TreeScene(NamedTuple):
 
 class TreeTab(Tab[TreeScene]):
     uses = CHOOSING | {"mode", "penalty", "node"}
+    panels: ClassVar = {
+        "player": "player",
+        "readout": "readout",
+        "gain-readout": "gain readout",
+        "tree": "tree",
+        "gains": "gains with scale",
+        "spectra": "spectra plot",
+        "hull": "curve",
+        "node": "node detail",
+        "caption": "caption",
+        "gain-caption": "floor caption",
+    }
 
     def __init__(self, view: Owner | None) -> None:
         self._figure = figure = BankFigure()
@@ -38,10 +50,10 @@ class TreeTab(Tab[TreeScene]):
         )
         self._analysis: it.BandAnalysis | None = None
         if view:
-            figure.heat_map.title.text += "; click to inspect"
+            figure.gains.plot.title.text += "; click to inspect"
             view.follow(figure.lam, "lam", lambda at: min(float(f"{10**at:.6g}"), LARGEST_LAMBDA))
             view.follow(figure.count, "k", round)
-            for clickable in (figure.tree, figure.heat_map):
+            for clickable in (figure.tree, figure.gains.plot):
                 clickable.on_event(Tap, partial(self._inspect, view))
 
     @staticmethod

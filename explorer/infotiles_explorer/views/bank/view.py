@@ -62,13 +62,7 @@ class BankView(View[BankState, tuple[str, Any]]):
 
     @classmethod
     def panels(cls, state: BankState) -> Mapping[str, str]:
-        return {
-            "player": "player",
-            "tree": "tree",
-            "spectra": "spectra plot",
-            "caption": "caption",
-            "hull": "curve",
-        }
+        return TABS[state.tab].panels
 
     def played(self, state: BankState) -> set[str]:
         """The other tabs take the number of bands from the tree, and must follow a late move."""
@@ -104,11 +98,18 @@ class BankView(View[BankState, tuple[str, Any]]):
         return TABS[state.tab].recipe(BankSteps(state, self.results))
 
     def figure(self, state: BankState) -> LayoutDOM:
-        """The Data tab has no bank of its own, and gives the tree."""
-        is_tree = state.tab in ("tree", "data")
-        tab = (TreeTab if is_tree else TABS[state.tab])(None)
-        # After its one scene, the tree may go on to complain of a setting that it has worked around.
-        *_, scene = islice(tab.compute(BankSteps(state, self.results)), 1 if is_tree else None)
+        """The Data tab has no bank of its own, and gives the tree, with its own parts hidden for lessons."""
+        if state.tab != "data":
+            return self._drawn(TABS[state.tab], state)
+        figure, data = self._drawn(TreeTab, state), self._drawn(DataTab, state)
+        data.visible = False
+        figure.children.append(data)
+        return figure
+
+    def _drawn(self, kind: type[Tab[Any]], state: BankState) -> Any:
+        tab, has_one_scene = kind(None), kind in (TreeTab, DataTab)
+        # After its one scene, a tab may go on to complain of a setting that it has worked around.
+        *_, scene = islice(tab.compute(BankSteps(state, self.results)), 1 if has_one_scene else None)
         tab.draw(scene, state)
         return tab.layout
 

@@ -30,6 +30,17 @@ from .steps import TilesSteps, served_recordings
 # These leave the study as it is.
 LOOKING = {"upto", "channel", "tile", "missed"}
 SHUFFLED = "the labels were shuffled, so there is nothing to find"
+PANELS = {
+    "player": "player",
+    "readout": "readout",
+    "signals": "lanes plot",
+    "plane": "plane",
+    "accuracy": "accuracy climb",
+    "information": "information climb",
+    "detail": "detail",
+    "misses": "misses plot",
+    "caption": "caption",
+}
 
 
 class Scene(NamedTuple):
@@ -62,6 +73,10 @@ class TilesView(View[TilesState, Scene]):
     @classmethod
     def schema(cls, served: Mapping[str, it.Signals]) -> Schema[TilesState]:
         return serving(cls.defaults, served, served_recordings)
+
+    @classmethod
+    def panels(cls, state: TilesState) -> Mapping[str, str]:
+        return PANELS
 
     def played(self, state: TilesState) -> set[str]:
         """A later tile may leave with the player, and a miss has another reason at each size."""
