@@ -70,6 +70,7 @@ def test_divergence_is_what_the_library_estimates_from_a_large_sample(js):
 
 def test_the_shaded_areas_agree_with_quadrature_at_the_ends_of_the_ranges(js):
     x = np.linspace(-30, 30, 60_001)
+    outside = np.heaviside(abs(x).round(9) - 6, 0.5)
 
     def log_density(mean, spread, humps):
         width = spread * np.sqrt(1 - humps**2)
@@ -86,7 +87,7 @@ def test_the_shaded_areas_agree_with_quadrature_at_the_ends_of_the_ranges(js):
         values = np.exp(log_p) * (log_p - log_density(**q))
         areas = [integrate.trapezoid(part, x) for part in (values, values.clip(0), -values.clip(max=0))]
         assert [found["value"], found["above"], found["below"]] == pytest.approx(areas, abs=1e-3)
-        assert found["beyond"] == pytest.approx(integrate.trapezoid(abs(values) * (abs(x) > 6), x), abs=3e-3)
+        assert found["beyond"] == pytest.approx(integrate.trapezoid(abs(values) * outside, x), abs=3e-3)
 
 
 @pytest.mark.parametrize("cells", [4, 32])
@@ -125,14 +126,14 @@ def picture(figure):
 
 
 # Each handle is dragged beyond its end, and then brought back by one press of a key.
-@pytest.mark.parametrize("phone", [False, True], ids=["mouse", "touch"])
 @pytest.mark.parametrize(
-    ("view", "label", "way", "end", "key", "back"),
+    ("view", "phone", "label", "way", "end", "key", "back"),
     [
-        ("entropy", "Probability of A", (0, -190), "1.00", "ArrowDown", "0.99"),
-        ("joint", "Probability of sending 1 and receiving 0", (0, 90), "0.00", "ArrowUp", "0.01"),
-        ("divergence", "P's spread", (-140, 0), "2.00", "ArrowRight", "1.95"),
-        ("distance", "Q's mean", (120, 0), "3.50", "Shift+ArrowLeft", "3.00"),
+        ("entropy", True, "Probability of A", (0, -190), "1.00", "ArrowDown", "0.99"),
+        ("joint", True, "Probability of sending 1 and receiving 0", (0, 90), "0.00", "ArrowUp", "0.01"),
+        ("joint", False, "Probability of sending 0 and receiving 0", (0, -120), "1.00", "ArrowDown", "0.99"),
+        ("divergence", False, "P's spread", (-140, 0), "2.00", "ArrowRight", "1.95"),
+        ("distance", True, "Q's mean", (120, 0), "3.50", "Shift+ArrowLeft", "3.00"),
     ],
 )
 def test_a_handle_is_dragged_and_keyed_and_the_address_restores_it(

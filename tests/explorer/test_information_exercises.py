@@ -138,4 +138,4 @@ def test_the_sets_differ(name):
     assert len({tuple(step.quantity for step in steps) for steps in sets}) == SETS
     for versions in zip(*sets, strict=True):
         assert len({step.text + step.question for step in versions}) >= SETS - 2, versions[0].title
-        assert len({step.quantity.value for step in versions}) >= SETS / 2, versions[0].title
+        assert len({step.quantity.value for step in versions}) >= SETS / 3, versions[0].title

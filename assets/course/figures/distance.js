@@ -71,7 +71,7 @@ function angle({distance}, width, height) {
       transform: `rotate(${towards * 180 / Math.PI} ${radius + em} 0)`}))
   const shadow = at(0, radius * Math.cos(turn))
   return h("svg", {width, height, role: "img", "aria-label": `An angle of ${fixed(turn)} radians`},
-    caption(width / 2, 1.2 * em, `The angle between the arrows: ${fixed(turn)} radians`, {class: "title"}),
+    caption(width / 2, 1.2 * em, `Angle: ${fixed(turn)} radians`, {class: "title"}),
     line(arc(Math.PI / 2, radius), "var(--line)", {"stroke-width": 1}),
     h("path", {d: `${through([at(0, 0), ...arc(turn, radius)])}Z`, fill: "var(--faint)"}),
     line(arc(turn, radius), DIRECT),
@@ -92,7 +92,7 @@ function path(stage, {p, sofar}, width, height) {
     return [
       line(placed([Math.PI, Math.PI]), "var(--grey)", {"stroke-width": 1, "stroke-dasharray": "4 4"}),
       caption(x(0) + 8, y(Math.PI) - 4, "π", HALO),
-      key(0, "● Steps added up", STEPPED), key(1, "— Measured directly", DIRECT),
+      key(0, "● In steps", STEPPED), key(1, "— Directly", DIRECT),
       line(placed(direct), DIRECT),
       line(placed(sofar), STEPPED),
       placed(sofar).map(([cx, cy]) => h("circle", {cx, cy, r: 4.5, fill: STEPPED})),

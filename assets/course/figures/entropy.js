@@ -73,7 +73,7 @@ function mean(scene, width, height) {
       const [left, wide, top] = [x(sum(shares.slice(0, at))), x(p) - x(0), y(p && inUnit(surprise(p), unit))]
       return h("g", null,
         h("rect", {x: left, y: top, width: wide, height: y(0) - top, fill: COLOURS[at], opacity: 0.75, stroke: "var(--paper)"}),
-        wide > 7 * names[at].length + 4 && caption(left + wide / 2, y(0) - 6, names[at]))
+        wide > 7 * names[at].length + 4 && caption(left + wide / 2, (y(0) - top > 20 ? y(0) : top) - 5, names[at]))
     }),
     h("path", {d: through([[x(0), y(level)], [x(1), y(level)]]), stroke: "var(--ink)", "stroke-width": 2, "stroke-dasharray": "7 4"}),
     caption(x(0) + 6, Math.min(y(level) - 6, y(0) - 24), "Entropy", {"text-anchor": "start", "font-weight": 600, ...HALO}),

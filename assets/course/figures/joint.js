@@ -32,27 +32,27 @@ function dragging({shares, size, set, scratch}, x, y) {
   })}
 }
 
-// Each square's area is a probability. The marginals stand as bars, to the right and below.
-function grid(scene, {rows, title, isHandled}, width, height) {
+// Each square's area is a probability. The marginals stand as bars, to the right and below, unless it is bare.
+function grid(scene, {rows, title, isHandled, isBare}, width, height) {
   const {size, unit, found, shows} = scene, em = 13 * typeScale()
-  const [marginLeft, marginTop, bars, foot] = [3 * em, 5 * em, 4.6 * em, (shows("entropies") ? 3.4 : 0.4) * em]
+  const [marginLeft, marginTop, bars, foot] = [3, 5, isBare ? 0 : 4.6, isHandled && shows("entropies") ? 3.4 : 0.4].map((ems) => ems * em)
   const side = Math.max(80, Math.min(width - marginLeft - bars - 2, height - marginTop - bars - foot)), slot = side / size
   const left = marginLeft + (width - marginLeft - bars - side) / 2, top = marginTop + (height - marginTop - bars - foot - side) / 2
   const [right, bottom] = [left + side + 6, top + side + 6], middle = (at) => (at + 0.5) * slot
   // Both tables share a scale, on which an even copy fills its places.
   const full = Math.max(1 / size, ...scene.shares, ...found.product.flat())
-  const quiet = {fill: "var(--quiet)"}, written = (p) => (slot < 3.4 * em ? fixed(p) : probability(p))
+  const quiet = {fill: "var(--quiet)"}, written = (p) => (slot < 3.8 * em ? fixed(p) : probability(p))
   const [long, thick] = [bars - 8, Math.min(slot - 6, 3.6 * em)]
-  const marginal = (name, p, box, filled) => [
+  const marginal = (name, p, box, filled) => !isBare && [
     h("rect", {...box, fill: "var(--faint)"}),
     h("rect", {...box, [filled]: p * long, fill: COLOURS.marginal, opacity: 0.4}),
     caption(box.x + box.width / 2, box.y + box.height / 2 + 0.35 * em, written(p), {"data-marginal": name}),
   ]
   return h("svg", {width, height, role: "group", "aria-label": title},
     caption(left + side / 2, top - 3.6 * em, title, {class: "title"}),
-    caption(left + side / 2, top - 1.9 * em, "X, the symbol sent", quiet),
-    caption(0, 0, "Y, the symbol received", {transform: `translate(${left - 1.9 * em} ${top + side / 2}) rotate(-90)`, ...quiet}),
-    caption(right + long / 2, top - 0.5 * em, "Marginal", quiet),
+    caption(left + side / 2, top - 1.9 * em, "X, sent", quiet),
+    caption(0, 0, "Y, received", {transform: `translate(${left - 1.9 * em} ${top + side / 2}) rotate(-90)`, ...quiet}),
+    !isBare && caption(right + long / 2, top - 0.5 * em, "Marginal", quiet),
     range(size).map((at) => [
       caption(left + middle(at), top - 0.5 * em, String(at)),
       caption(left - 0.8 * em, top + middle(at) + 0.35 * em, String(at)),
@@ -63,13 +63,12 @@ function grid(scene, {rows, title, isHandled}, width, height) {
       const edge = Math.sqrt(Math.min(1, p / full)) * (slot - 6)
       return h("g", {transform: `translate(${left + middle(x)} ${top + middle(y)})`, ...isHandled && dragging(scene, x, y)},
         h("rect", {x: -slot / 2, y: -slot / 2, width: slot, height: slot, fill: "transparent", stroke: "var(--line)"}),
-        h("rect", {x: -edge / 2, y: -edge / 2, width: edge, height: edge, rx: 3, fill: COLOURS.table, stroke: COLOURS.table,
-          "fill-opacity": isHandled ? 0.6 : 0.12, "stroke-width": 2, "stroke-dasharray": !isHandled && "5 3"}),
+        h("rect", {x: -edge / 2, y: -edge / 2, width: edge, height: edge, rx: 3, fill: COLOURS.table, opacity: isHandled ? 0.65 : 0.3}),
         caption(0, 0.35 * em, written(p), {"data-entry": isHandled ? "table" : "product", ...!p && quiet}))
     })),
     isHandled && shows("entropies") && [
       found.byColumn.map((nats, x) => caption(left + middle(x), bottom + bars + 0.7 * em, fixed(inUnit(nats, unit)), {"font-weight": 600})),
-      caption(left + side / 2, bottom + bars + 2.2 * em, `Entropy of Y within each column (${unit})`, quiet),
+      caption(left + side / 2, bottom + bars + 2.2 * em, `Each column's entropy (${unit})`, quiet),
     ])
 }
 
@@ -97,18 +96,24 @@ infotiles.figures.joint = {
     const presets = presetsOf(size), shares = sharesIn(masses, presets["Noisy copy"])
     const rows = range(size).map((y) => shares.slice(y * size, (y + 1) * size)), found = joint(rows)
     const scene = {size, unit, shares, found, set, shows, scratch}
-    const picture = (name, content) => shows(name) && {draw: grid.bind(null, scene, content), narrowHeight: shows("entropies") ? 400 : 370}
-    const table = picture("table", {rows, title: "Joint table: drag a square up or down", isHandled: true})
-    const product = picture("product", {rows: found.product, title: "Product of the marginals"})
+    const picture = (name, content) => shows(name) && {draw: grid.bind(null, scene, content), narrowHeight: content.isHandled && shows("entropies") ? 400 : 370}
+    const table = picture("table", {rows, title: "Joint table: drag up or down", isHandled: true})
     const count = 2 * shows("entropies") + shows("information")
-    const bars = count > 0 && {draw: entropies.bind(null, scene), narrowHeight: 52 * count + 52, weight: 0.12 * count + 0.14}
+    // With every panel shown, the table that is dragged keeps the whole height.
+    const isCrowded = table && shows("product") && shows("entropies") && !stage.isNarrow
+    const product = picture("product", {rows: found.product, title: "Product of the marginals", isBare: isCrowded})
+    const bars = count > 0 && {draw: entropies.bind(null, scene), narrowHeight: 52 * count + 52, weight: 0.26}
+    const stacked = {draw(width, height) {
+      const lower = Math.round(bars.narrowHeight * (0.6 + 0.3 * typeScale()))
+      return h("div", null, product.draw(width, height - lower), bars.draw(width, lower))
+    }}
     const reading = (name, meaning) => readout(name, amount(found[name], unit), meaning, COLOURS[name])
     return arranged(stage, {
       readouts: [
         ...shows("entropies") ? [reading("before", "Entropy of Y"), reading("after", "Conditional entropy")] : [],
         shows("information") && reading("information", "Mutual information"),
       ],
-      rows: table && product ? [[table, product], [bars]] : [[table, product, bars]],
+      rows: isCrowded ? [[table, stacked]] : table && product ? [[table, product], [bars]] : [[table, product, bars]],
       buttons: table ? presetButtons(presets, shares, set) : [],
     })
   },

@@ -97,7 +97,7 @@ FIGURES: dict[str, HandsOn] = {
     "distance": HandsOn(
         "How far apart are two data sets?",
         "Each dot is the error of a part from one of two machines. Drag a circle to move a data set, and a "
-        "diamond to widen it. Both are counted in the same cells.\n\n"
+        "diamond to widen it. The dots are spread as an ideal normal, and counted in shared cells.\n\n"
         "The overlap of their histograms is the cosine of an angle, and the Fisher distance is twice that "
         "angle. It cannot pass $\\pi$, so a long way is measured as a sum of short steps.",
         DistanceState(),
