@@ -75,7 +75,7 @@ def claim(name):
 def _figure_page(name):
     folder = tempfile.TemporaryDirectory()
     # The server's form of the page holds its own scripts. Formulas stay as TeX, with no Bokeh to load.
-    html = Pages(Course(), "server").figure(name).replace("page.typeset(", "(")
+    html = Pages(Course(), "server").figure(name).replace("page.typeset(", "void (")
     Path(folder.name, "figure.html").write_text(html.replace("typeset(document.body)", "0"), "utf-8")
     return folder
 
