@@ -85,7 +85,7 @@ def shortest_path(rng: np.random.RandomState) -> Step:
         "Of five data sets, A to E, only these pairs overlap well enough for a step between them, in either "
         "direction.\n\n"
         + table(
-            ["Pair", "Fisher distance"], *([f"{a} and {b}", f"{d:.2f}"] for (a, b), d in lengths.items())
+            ["Pair", "Fisher distance"], *([" and ".join(pair), f"{d:.2f}"] for pair, d in lengths.items())
         ),
         question="How long is the shortest path from A to E? Give two decimal places.",
         answer=f"The path {'–'.join(best)} is ${' + '.join(decimals(lengths[leg] for leg in legs[best]))} = "
