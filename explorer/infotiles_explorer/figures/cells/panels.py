@@ -33,6 +33,8 @@ from .plane import Plane
 TERM_COLOURS = interp_palette(["#4a9fd8", "#f7f7f7", ORANGE], 255)
 POINT_COLOURS = ("#1a1a1a", "#00805c")
 MAX_STOPS = 150
+# A heading is written after the layout, so on a phone its second line needs room beforehand.
+TWO_LINES = "@media (max-width: 480px) { :host { min-height: 46px !important; } }"
 BOX_COLUMNS = ("left", "right", "bottom", "top", "term", "count")
 
 
@@ -221,6 +223,7 @@ class _Panel:
             min_height=24,
             styles=_heading_style(BLUE),
             margin=(6, 5, 2, 55),
+            stylesheets=[TWO_LINES],
         )
         self.plot = plot(f"{side} plot", x_range=ranges[0], y_range=ranges[1], min_height=300)
         self.plot.grid.visible = False

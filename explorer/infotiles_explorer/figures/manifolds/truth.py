@@ -46,6 +46,7 @@ class TruthFigure:
         chart.legend.update(
             location="top_left",
             label_text_font_size="12px",
+            label_text_color=GREY,
             background_fill_alpha=0,
             border_line_alpha=0,
             margin=0,

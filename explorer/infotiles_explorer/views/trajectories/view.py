@@ -166,7 +166,7 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
 
 
 def _table(text: str = "") -> Div:
-    sheet, styles = (ASSETS / "table.css").read_text("utf-8"), {"flex": "none", "max-width": "100%"}
+    sheet, styles = (ASSETS / "table.css").read_text("utf-8"), {"flex": "none", "max-width": "97%"}
     return Div(name="table", text=text, height=230, stylesheets=[sheet], styles=styles, disable_math=True)
 
 
