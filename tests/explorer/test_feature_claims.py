@@ -283,7 +283,9 @@ def test_tiles(request, burst, tones, added, checked):
         f"One tile gets {one.accuracy.accuracy:.1%}",
         f"4 tiles get {four.accuracy.accuracy:.1%} right, and 8 get {eight.accuracy.accuracy:.1%}",
     )
-    added.expects("Clear")
+    early, late = np.diff([study.accuracy.accuracy for study in (one, four, eight)])
+    assert early > 3 * late
+    added.expects("2 to 4")
 
     shuffled = of_tiles(checked.chosen(shuffle=True))
     assert lit_cells(shuffled).empty
