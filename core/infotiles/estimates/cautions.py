@@ -14,7 +14,8 @@ from .variables import Variable, remembered
 
 SERIAL = (
     "neighbouring rows resemble each other. That is harmless if the table is merely sorted, but if rows are "
-    "serially dependent, as in a time series, the estimate is too high and too sure; keep every k-th row"
+    "serially dependent, as in a time series, the estimate is too high and too sure; keep every k-th row, "
+    "or test with independence_test(serial=True), which is --test --serial on the command line"
 )
 REPEATED = (
     "{:,} of {:,} rows are repeated copies of other rows. If they are duplicates, the estimate is far too "

@@ -16,14 +16,15 @@ from .._support.errors import InputError, warn
 from .._support.threads import slices, thread_map
 from ..partitions.growth import halved
 from ..partitions.tables import combined
-from .cautions import row_cautions
+from .adjusted.local import shuffles
+from .adjusted.scoring import HEAD_START, normal_scale, pvalue
+from .adjusted.testing import adjusted_scores
+from .cautions import SERIAL, row_cautions
 from .scores import as_levels
 from .sides import Discrete, paired_variables
-from .variables import Variable
+from .variables import Variable, nothing
 
 SCALES = (4, 8, 16, 32)
-# A steady trend is the commonest dependence, and would otherwise be one of some thirty equal candidates.
-HEAD_START = 0.7
 MAX_CLASSES = 128
 MAX_PAIRS = 2500
 MAX_PERMUTATIONS = 10**6
@@ -78,10 +79,12 @@ def independence_test(
     *,
     missing: str = "raise",
     discrete: Discrete = None,
+    given: ArrayLike | None = None,
+    serial: bool = False,
 ) -> IndependenceTest:
     """Test whether x and y are independent, by shuffling the rows of y.
 
-    Rows must be exchangeable: their order must carry no meaning, which rules out most time series.
+    The order of the rows must carry no meaning, unless you pass `serial=True` for time series.
 
     Parameters
     ----------
@@ -100,6 +103,13 @@ def independence_test(
     discrete : bool, str or collection of str, optional
         Which numeric columns are really labels: True for all, or the names of columns or of sides ("x", "y").
         By default numbers keep their order, however few their values.
+    given : array_like, optional
+        Columns that are already known, such as a common cause. The test is then of whether x and y are
+        independent among rows that are alike in these. Their smooth effect is taken out of both sides, and
+        rows are shuffled only with their neighbours [2]_.
+    serial : bool, default False
+        Whether the rows are consecutive times. The shuffles then move long blocks, which keeps the memory of
+        each series. A trend or a season that both share still counts as dependence, with a warning.
 
     Returns
     -------
@@ -109,6 +119,8 @@ def independence_test(
     References
     ----------
     .. [1] Wilson and Hilferty, 1931, for the scale on which the chi-squares are compared.
+    .. [2] J. Runge, "Conditional independence testing based on a nearest-neighbor estimator of conditional
+       mutual information", AISTATS, 2018.
 
     Examples
     --------
@@ -117,42 +129,61 @@ def independence_test(
     >>> x = np.random.default_rng(0).normal(size=100)
     >>> it.independence_test(x, np.cos(3 * x)).pvalue
     0.001
+    >>> a, b = x**2 + np.random.default_rng(1).normal(size=(2, 100)) / 2  # x is a common cause.
+    >>> it.independence_test(a, b).pvalue, it.independence_test(a, b, given=x).pvalue > 0.05
+    (0.001, True)
     """
     permutations = whole_number("permutations", permutations, 1, MAX_PERMUTATIONS)
     chance = generator(rng)
-    (first, second), remarks = paired_variables(
-        {"x": x, "y": y}, missing, False if discrete is None else discrete
+    if not isinstance(serial, bool | np.bool_):
+        raise InputError(f"serial must be True or False, not {serial!r}")
+    sides = {"x": x, "y": y} | ({} if given is None else {"given": given})
+    (first, second, *known), remarks = paired_variables(
+        sides, missing, False if discrete is None else discrete
     )
     if first.dims * second.dims > MAX_PAIRS:
         raise InputError(
             f"x and y make {first.dims * second.dims:,} pairs of columns; the limit is {MAX_PAIRS:,}"
         )
-    rows, pairs = first.rows, list(product(_binnings(first), _binnings(second)))
     warn(*remarks.cautions)
-    notes = (*remarks.notes, *remarks.cautions)
-    if not pairs:
-        return IndependenceTest(0.0, 1.0, permutations, rows, (*notes, "x or y is constant"))
-
-    cautions = row_cautions([as_levels(first), as_levels(second)])
+    rows, notes = first.rows, (*remarks.notes, *remarks.cautions)
+    ranked = [as_levels(first), as_levels(second)]
+    if known or serial:
+        found = adjusted_scores(
+            first, second, known[0] if known else nothing(rows), serial, permutations, chance
+        )
+    else:
+        found = _plain_scores(first, second, permutations, chance)
+    if found is None:
+        reason = "x or y is constant" + (" once the conditions are known" if known else "")
+        return IndependenceTest(0.0, 1.0, permutations, rows, (*notes, reason))
+    observed, null, own_cautions = found
+    cautions = (*(each for each in row_cautions(ranked) if not (serial and each == SERIAL)), *own_cautions)
     warn(*cautions)
+    return IndependenceTest(observed, pvalue(observed, null), permutations, rows, (*notes, *cautions))
+
+
+def _plain_scores(
+    x: Variable, y: Variable, permutations: int, chance: np.random.Generator
+) -> tuple[float, np.ndarray, tuple[str, ...]] | None:
+    """As `adjusted_scores`, for rows that may be shuffled freely."""
+    rows, pairs = x.rows, list(product(_binnings(x), _binnings(y)))
+    if not pairs:
+        return None
 
     def statistics(orders: np.ndarray) -> np.ndarray:
         return np.max([_largest_score(*pair, orders) for pair in pairs], axis=0)
 
     def shuffled(job: tuple[slice, np.random.Generator]) -> np.ndarray:
         batch, source = job
-        return statistics(_shuffles(source.random((batch.stop - batch.start, rows))))
+        return statistics(shuffles(source.random((batch.stop - batch.start, rows)), np.zeros(rows, np.int64)))
 
     observed = float(statistics(np.arange(rows, dtype=np.int32)[None])[0])
     entries = max(rows, *(across.contrasts.shape[0] * up.contrasts.shape[0] for across, up in pairs))
     batches = slices(permutations, max(1, BATCH_ENTRIES // entries))
     sources = [np.random.default_rng(seed) for seed in chance.integers(2**63, size=len(batches))]
     null = np.concatenate(thread_map(shuffled, list(zip(batches, sources, strict=True))))
-    # Tables with equal statistics can differ in rounding.
-    count = int(np.count_nonzero(null >= observed - 1e-9))
-    return IndependenceTest(
-        observed, (count + 1) / (permutations + 1), permutations, rows, (*notes, *cautions)
-    )
+    return observed, null, ()
 
 
 class _Binning:
@@ -215,24 +246,10 @@ def _largest_score(x: _Binning, y: _Binning, orders: np.ndarray) -> np.ndarray:
     # Tables with under two rows to a cell would add only noise.
     filled = freedoms <= max(rows / 2, freedoms.min())
     means = chi_squares[:, filled] * (rows - 1) / (rows**2 * freedoms[filled])
-    variances = 2 / (9 * freedoms[filled])  # Wilson and Hilferty (1931).
-    scores = (np.cbrt(means) - 1 + variances) / np.sqrt(variances)
+    scores = normal_scale(means, freedoms[filled])
     if freedoms.size > 1:
         scores[:, 0] += HEAD_START
     return scores.max(axis=1)
-
-
-@numba.njit(nogil=True, cache=True)
-def _shuffles(uniforms: np.ndarray) -> np.ndarray:
-    """A Fisher–Yates shuffle from each row."""
-    orders = np.zeros(uniforms.shape, np.int32)
-    for shuffle in range(len(orders)):
-        order = orders[shuffle]
-        for row in range(len(order)):
-            other = int(uniforms[shuffle, row] * (row + 1))
-            order[row] = order[other]
-            order[other] = row
-    return orders
 
 
 @numba.njit(nogil=True, cache=True)

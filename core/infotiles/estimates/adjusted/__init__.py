@@ -1,0 +1,1 @@
+"""Tests of independence that allow for conditions, and for the memory of series."""

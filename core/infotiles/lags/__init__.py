@@ -1,0 +1,1 @@
+"""Whether one series leads another."""
