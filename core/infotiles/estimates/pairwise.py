@@ -194,7 +194,7 @@ def information_scores(
     given = options.pop("given", None)
     pairs, remarks = _Pairs(method, normalise, options, has_given=given is not None), Remarks()
     others = {"y": y} | ({} if given is None else {"given": given})
-    features, *tables = aligned([_features(X), *(as_table(*side) for side in others.items())], remarks)
+    features, *tables = aligned([feature_table(X), *(as_table(*side) for side in others.items())], remarks)
     names = [name if isinstance(name, str) else f"X[{at}]" for at, name in enumerate(features.headers)]
     if not names:
         raise InputError("X has no columns")
@@ -263,7 +263,7 @@ class _Pairs:
         return nats / self._nats_per_unit, [*cautions, *found.cautions]
 
 
-def _features(X: Any) -> Table:
+def feature_table(X: Any) -> Table:
     if not sparse.issparse(X):
         return as_table("X", X)
     matrix = sparse.csc_array(X)

@@ -1,5 +1,6 @@
 """Forward selection by conditional information."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,13 +67,15 @@ def forward_selection(
     weights: np.ndarray | None = None,
     ridge: float | None = None,
     shortlist: int | None = None,
+    first: Sequence[int] = (),
 ) -> Selection:
     """Choose up to `most` columns, each for its information about the class given those before it.
 
     Each class is taken to be normal, with one covariance for all. Constant columns and copies are never
     chosen. `classes` has a code for each row of `table`, of which only `rows`
     are looked at. `weights` multiply the gains, to favour some columns; 0 bars one. With
-    `shortlist`, only that many columns stay on offer: those that tell most by themselves.
+    `shortlist`, only that many columns stay on offer: those that tell most by themselves. Without it,
+    the columns in `first` are taken before any other, whatever they add.
     """
     rows = np.arange(len(table)) if rows is None else rows.astype(np.int64, copy=False)
     _, classes, counts = np.unique(classes[rows], return_inverse=True, return_counts=True)
@@ -100,6 +103,7 @@ def forward_selection(
     while len(columns) < most and is_open.any():
         offers = remainders.gains()
         best = int(np.where(is_open, offers * weights, -np.inf).argmax())
+        best = first[len(columns)] if len(columns) < len(first) else best
         columns.append(best)
         gains.append(offers[best])
         chosen = (scores[:, best] - means[best]) * (inverses[best] / len(rows))

@@ -1,0 +1,164 @@
+"""Picking a table's columns one by one, each held against the best that shuffled data offer."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from .coding import Coded
+from .forward import forward_selection
+from .models import Model
+from .offers import Shelf, Untold
+from .pairs import Pairs, pair_floor
+
+# With more channels the floor is steadier, and each shuffle costs more.
+SHUFFLES, FEWER_SHUFFLES, MANY_CHANNELS = 39, 19, 5
+# If so many of the best offers gain too little once they are fitted, none is believed.
+TRIALS = 3
+# Past so many features in the model, a column brings only its first few, and products are no longer added.
+MAX_FEATURES = 400
+
+
+class Step(NamedTuple):
+    """In nats. The step after the last pick has no column."""
+
+    offers: np.ndarray
+    floor: float
+    column: int | None = None
+    gain: float = 0.0
+    partner: int | None = None
+
+
+class _Proposal(NamedTuple):
+    offer: float
+    """For each of its columns."""
+    floor: float
+    columns: tuple[int, ...]
+    pair: tuple[int, int] | None = None
+
+
+class Search:
+    def __init__(self, columns: Sequence[Coded], model: Model, rng: np.random.Generator) -> None:
+        self._columns, self._model, self._rng = columns, model, rng
+        self._shelf, self.pairs = Shelf(columns), Pairs(columns, len(model.residuals))
+        self._nats = 1 / (2 * len(model.design))
+        """What a unit of evidence is worth."""
+        self._chosen: list[int] = []
+        self._linked: set[tuple[int, int]] = set()
+        """The pairs whose products are in the model."""
+        self._told = 0.0
+        self._reserve: list[int] | None = None
+        """The order of the picks under the floor, once they have begun."""
+
+    def steps(self, most: int, must_fill: bool, report: Callable[[int], object]) -> list[Step]:
+        steps: list[Step] = []
+        while True:
+            report(len(steps))
+            room = min(most, len(self._columns)) - len(steps)
+            offers, floor = self._offers()
+            proposals = self._proposals(offers, floor, room) if room else []
+            for proposal in proposals[:TRIALS]:
+                if taken := self._tried(proposal, proposals, offers, floor):
+                    steps += taken
+                    break
+            else:
+                if proposals:
+                    offers = np.minimum(offers, floor)
+                if not (room and must_fill):
+                    return [*steps, Step(offers, floor)]
+                steps.append(self._filled(offers, floor, room))
+
+    def _offers(self) -> tuple[np.ndarray, float]:
+        count = SHUFFLES if len(self._model.residuals) < MANY_CHANNELS else FEWER_SHUFFLES
+        untold = Untold(self._model, [self._model.shuffled(self._rng) for _ in range(count)])
+        found = self._shelf.offers(untold, 1 + count) * self._nats
+        found[self._chosen] = 0
+        offers = found[:, 0].copy()
+        offers[self._chosen] = np.nan
+        return offers, float(found[:, 1:].max())
+
+    def _proposals(self, offers: np.ndarray, floor: float, room: int) -> list[_Proposal]:
+        """Those that pass the floor, the best first."""
+        found = [_Proposal(offers[at], floor, (int(at),)) for at in np.flatnonzero(offers > floor)]
+        if self._reserve is None:
+            everyone = np.arange(len(offers))
+            left = np.sort(np.argsort(-np.nan_to_num(offers, nan=np.inf))[: self.pairs.reach])
+            bar = self._nats * pair_floor(len(left) * (2 * len(offers) - len(left) - 1) // 2)
+            for *pair, strength in self.pairs.best(
+                Untold(self._model), left, everyone, [*combinations(self._chosen, 2)]
+            ):
+                new = tuple(sorted(set(pair) - set(self._chosen), key=lambda at: -offers[at]))
+                if strength * self._nats > bar and len(new) <= room:
+                    offer = (strength * self._nats + offers[list(new)].sum() - bar + floor) / len(new)
+                    found.append(
+                        _Proposal(
+                            max(offer, floor * 1.001), max(floor, bar / len(new)), new, (min(pair), max(pair))
+                        )
+                    )
+        return sorted(found, key=lambda proposal: -proposal.offer)
+
+    def _tried(
+        self, proposal: _Proposal, rivals: Sequence[_Proposal], offers: np.ndarray, floor: float
+    ) -> list[Step]:
+        """Its steps, if the fitted model bears the offer out. The columns of a pair share their gain."""
+        model, linked = self._model, set(self._linked)
+        is_full = model.design.shape[1] > MAX_FEATURES
+        for at in proposal.columns:
+            own = self._columns[at]
+            count = max(2, np.count_nonzero(own.orders == 0)) if is_full else None
+            model = model.extended(own.features(count), own.orders[:count])
+        chosen = [*self._chosen, *proposal.columns]
+        if proposal.pair:
+            model = self._with_products(model, [proposal.pair], linked)
+        if len(chosen) > 1 and not is_full:
+            among, bar = np.sort(chosen), pair_floor(len(chosen))
+            pairs = self.pairs.best(Untold(model), among, among, linked)
+            model = self._with_products(model, [pair[:2] for pair in pairs if pair.evidence > bar], linked)
+        gain = (model.information - self._told) / len(proposal.columns)
+        if gain <= proposal.floor:
+            return []
+        self._model, self._linked, self._chosen, self._told = model, linked, chosen, model.information
+        shown = offers.copy()
+        for rival in rivals:
+            shown[list(rival.columns)] = np.maximum(shown[list(rival.columns)], rival.offer)
+        shown = _rescaled(shown, floor, proposal.offer, gain)
+        steps = []
+        for at in proposal.columns:
+            needs_partner = proposal.pair and offers[at] <= floor
+            partner = sum(proposal.pair) - at if proposal.pair and needs_partner else None
+            steps.append(Step(shown.copy(), proposal.floor, at, gain, partner))
+            shown[at] = np.nan
+        return steps
+
+    def _with_products(
+        self, model: Model, pairs: Sequence[tuple[int, int]], linked: set[tuple[int, int]]
+    ) -> Model:
+        if not pairs:
+            return model
+        linked.update(pairs)
+        products = np.hstack([self.pairs.products(*pair) for pair in pairs])
+        return model.extended(products, np.ones(products.shape[1], int))
+
+    def _filled(self, offers: np.ndarray, floor: float, room: int) -> Step:
+        """Under the floor the offers are mostly chance, so the cautious rule of the tiles picks instead."""
+        if self._reserve is None:
+            table = np.hstack([own.features(own.leads) for own in self._columns])
+            owners = np.repeat(np.arange(len(offers)), [own.leads for own in self._columns])
+            first = np.flatnonzero(np.isin(owners, self._chosen))
+            found = forward_selection(table, self._model.classes, len(first) + 3 * room, first=first)
+            self._reserve = [*owners[found.columns], *np.argsort(-offers, kind="stable")]
+        at = int(next(at for at in self._reserve if at not in self._chosen))
+        own = self._columns[at]
+        self._chosen.append(at)
+        self._model = self._model.extended(own.features(own.leads), own.orders[: own.leads])
+        gain = float(np.clip(self._model.information - self._told, 0, offers[at]))
+        self._told = max(self._told + gain, self._model.information)
+        return Step(offers, floor, at, gain)
+
+
+def _rescaled(offers: np.ndarray, floor: float, offer: float, gain: float) -> np.ndarray:
+    """A score test is right for small gains only, so larger offers bend towards the one that was fitted."""
+    shares = ((offers - floor) / (offer - floor)).clip(0, 1)
+    bent = floor + shares / ((1 - shares) / (offer - floor) + shares / (gain - floor))
+    return np.where(offers > floor, bent, offers)
