@@ -1,0 +1,1 @@
+"""What changed between two tables: whether anything did, in which columns, and where."""

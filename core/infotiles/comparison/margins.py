@@ -1,0 +1,125 @@
+"""The change in each column by itself."""
+
+import numpy as np
+from scipy.special import chdtrc, erfc, ndtri
+
+from .._support.errors import collected_warnings
+from ..estimates import label_divergence
+from ..estimates.divergence import kl_divergence
+from .cells import LABELS
+from .pooling import Pooled
+from .shuffling import Shuffles
+
+COARSE_BINS = 6
+# Bins are merged until the smaller table would have about this many rows in each.
+ROWS_PER_BIN = 4
+# What each kind of change must show beyond a shift, in nats of −ln p, since shifts are the commonest.
+SPREAD, SHAPE, ONE_BIN = 1.0, 1.5, 0.5
+# From this many rows a side, the bins lose little of the divergence, and are much quicker than neighbours.
+BINNED_ROWS = 10_000
+MOST_ROWS = 50_000
+OVERLAP = 0.05
+
+
+def normal_scores(counts: np.ndarray) -> np.ndarray:
+    """For bins in order, with mean 0 over their rows."""
+    total = max(counts.sum(), 1)
+    scores = ndtri(((counts.cumsum() - counts / 2) / total).clip(0.5 / total, 1 - 0.5 / total))
+    return scores - scores @ counts / total
+
+
+def surprises(column: Pooled, shuffles: Shuffles) -> np.ndarray:
+    """About −ln p of the column's clearest change, in the true tables and then in each shuffle."""
+    blocks, width = len(shuffles.rows), column.bins + 1
+    places = column.codes[shuffles.rows] + width * np.arange(blocks)[:, np.newaxis]
+    by_block = np.bincount(places.ravel(), minlength=blocks * width).reshape(blocks, width)
+    totals, share = by_block.sum(axis=0), shuffles.share
+    if np.count_nonzero(totals) < 2:
+        return np.zeros(len(shuffles.in_p))
+    # Single precision counts exactly up to 2**24.
+    counts = shuffles.in_p @ by_block.astype(np.float32 if totals.max() < 2**24 else float)
+    fewest = ROWS_PER_BIN / min(share, 1 - share)
+    if column.kind == LABELS:
+        groups = np.where(totals < fewest, -1, np.arange(width))
+        found = [_of_table(counts, totals, groups) - 0.5, _of_best_set(counts, totals) - ONE_BIN]
+        return np.max(found, axis=0).clip(0)
+
+    scores = normal_scores(totals[:-1])
+    found = [_of_mean(counts, totals, scores, share), _of_mean(counts, totals, scores**2, share) - SPREAD]
+    middles = totals[:-1].cumsum() - totals[:-1] / 2
+    for size in {max(fewest, totals[:-1].sum() / COARSE_BINS), max(fewest, totals.sum() / 40)}:
+        found.append(_of_table(counts, totals, np.append(middles // size, -1)) - SHAPE)
+    found.append(_of_best_set(counts, totals) - SHAPE)
+    found.append(_of_best_set(counts[:, :-1].cumsum(axis=1), totals[:-1].cumsum(), counts, totals) - SHAPE)
+    if totals[-1]:
+        found.append(_of_table(counts, totals, np.arange(width) == column.bins) - SPREAD)
+    return np.max(found, axis=0).clip(0)
+
+
+def _of_mean(counts: np.ndarray, totals: np.ndarray, scores: np.ndarray, share: float) -> np.ndarray:
+    centred = scores - scores @ totals[:-1] / totals[:-1].sum()
+    variance = centred**2 @ totals[:-1] * share * (1 - share)
+    return _from_chi_square((counts[:, :-1] @ centred) ** 2 / max(variance, 1e-9), 1)
+
+
+def _of_table(counts: np.ndarray, totals: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The G test on groups of bins."""
+    members = (groups[:, np.newaxis] == np.unique(groups[totals > 0])).astype(counts.dtype)
+    fit = log_likelihood(counts @ members, totals @ members).sum(axis=1)
+    gain = fit - log_likelihood(counts[0].sum(dtype=float), totals.sum())
+    return _from_chi_square(2 * gain, max(members.shape[1] - 1, 1))
+
+
+def _of_best_set(counts: np.ndarray, totals: np.ndarray, *whole: np.ndarray) -> np.ndarray:
+    """The G test of the best set of rows against the rest, less a charge for the choice."""
+    of_p, rows = (whole or (counts,))[0][0].sum(dtype=float), (whole or (totals,))[-1].sum()
+    counts, totals = counts[:, totals > 0].astype(float), totals[totals > 0]
+    fit = log_likelihood(counts, totals) + log_likelihood(of_p - counts, rows - totals)
+    # Nested sets are much alike, so they count as few.
+    choices = np.log2(len(totals) + 1) * 2 if whole else np.count_nonzero(totals > 5) - 1
+    return _from_chi_square(2 * (fit.max(axis=1) - log_likelihood(of_p, rows)), 1) - np.log(max(choices, 1))
+
+
+def log_likelihood(of_p: np.ndarray | float, rows: np.ndarray | float) -> np.ndarray:
+    """Of which table each row of a cell is from, at the cell's own share."""
+    of_p = np.asarray(of_p, float)
+    return _c_log_c(of_p) + _c_log_c(rows - of_p) - _c_log_c(np.asarray(rows, float))
+
+
+def _c_log_c(counts: np.ndarray) -> np.ndarray:
+    return counts * np.log(np.maximum(counts, 1))
+
+
+def _from_chi_square(value: np.ndarray, degrees: int) -> np.ndarray:
+    """−ln p, which keeps rising where p underflows."""
+    value = value.clip(0)
+    reach = value.clip(max=1000)
+    pvalues = erfc(np.sqrt(reach / 2)) if degrees == 1 else chdtrc(degrees, reach)
+    return (value - reach) / 2 - np.log(pvalues)
+
+
+def parts_wholly(column: Pooled, of_p: int) -> bool:
+    """Whether one threshold, one set of labels, or being missing, tells nearly every row's table."""
+    p, q = (counts / counts.sum() for counts in map(column.counts, (slice(of_p), slice(of_p, None))))
+    if column.kind == LABELS:
+        return bool(np.minimum(p, q).sum() <= OVERLAP)
+    gaps = np.append(0, (p - q)[:-1].cumsum())
+    return bool((np.abs(gaps) + np.abs(gaps[-1] - gaps)).max() + abs(gaps[-1]) >= 2 * (1 - OVERLAP))
+
+
+def divergence_of(column: Pooled, of_p: int, rng: np.random.Generator) -> float:
+    """D(P‖Q) in nats, with missing cells as a class."""
+    p, q = np.split(column.values, [of_p])
+    if column.kind == LABELS:
+        classes = len(column.labels)
+        counts = [
+            np.bincount(np.nan_to_num(side, nan=classes).astype(int), minlength=classes + 1)
+            for side in (p, q)
+        ]
+    elif min(len(p), len(q)) >= BINNED_ROWS:
+        counts = [column.counts(slice(of_p)), column.counts(slice(of_p, None))]
+    else:
+        p, q = (side if len(side) <= MOST_ROWS else rng.choice(side, MOST_ROWS, False) for side in (p, q))
+        with collected_warnings():
+            return kl_divergence(p, q, missing="class", rng=rng).value
+    return max(float(label_divergence.divergence(*counts).value), 0.0)

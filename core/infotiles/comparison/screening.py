@@ -1,0 +1,80 @@
+"""Columns that name rows, and rows that are not independent draws."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from .cells import LABELS, NUMBERS
+from .pooling import Names, Pooled
+
+# IDs need not all differ, because some rows may be there twice.
+DISTINCT = 0.9
+ID_NAME = re.compile(r"(?i:(^|[^a-z])(p?id|index|key|row|order|serial|unnamed: 0))$|[a-z](ID|Id)$")
+# Measurements that are one step apart so often would also be tied about half as often.
+EQUAL_STEPS = 20
+# A row that is there more often is a common value, and not a copy.
+MOST_COPIES = 20
+CONVINCING = 3.5
+REPEATED = "about {:,} rows of {} repeat other rows of it. If they are duplicates, the p-values are too small; drop them"
+SHARED = (
+    "about {:,} rows are in both tables. If they are the same records, changes look smaller and the p-values "
+    "are too large"
+)
+
+
+def names_rows(column: Pooled, of_p: int) -> bool:
+    """Whether it holds text or whole numbers that tell rows apart. Both tables may name the same subjects."""
+    if column.kind not in (LABELS, NUMBERS):
+        return False
+    sides = [side[~np.isnan(side)] for side in np.split(column.values, [of_p])]
+    present = np.concatenate(sides)
+    if 2 * len(present) < len(column.values) or (present != present.round()).any():
+        return False
+    distinct = [np.unique(side) for side in sides]
+    ties = len(present) - sum(map(len, distinct))
+    is_named = column.kind == NUMBERS and bool(ID_NAME.search(column.name))
+    if ties > (1 - DISTINCT) * len(present):
+        return False
+    if column.kind == LABELS or is_named:
+        return True
+    both = np.union1d(*distinct)
+    pooled_ties, steps = len(present) - len(both), _commonest_step([both])
+    is_counter = not pooled_ties and steps >= len(both) - 2
+    return is_counter or max(_commonest_step(distinct) - 10 * ties, steps - 10 * pooled_ties) >= EQUAL_STEPS
+
+
+def _commonest_step(runs: list[np.ndarray]) -> int:
+    return int(
+        np.unique(np.concatenate([np.diff(run) for run in runs]), return_counts=True)[1].max(initial=0)
+    )
+
+
+def row_cautions(columns: list[Pooled], of_p: int, names: Names) -> list[str]:
+    """Equal rows that are mere ties fall in the two tables at random. Copies keep to one, or to one each."""
+    if not columns:
+        return []
+    keys = np.zeros(len(columns[0].values), np.uint64)
+    for column in columns:
+        keys = pd.util.hash_array(keys) + np.nan_to_num(column.values + 0.0, nan=np.inf).view(np.uint64)
+    groups = pd.factorize(keys)[0]
+    sizes = np.bincount(groups)
+    are_few = (sizes > 1) & (sizes <= MOST_COPIES)
+    in_p, sizes = np.bincount(groups[:of_p], minlength=len(sizes))[are_few], sizes[are_few]
+    share, rows = of_p / len(keys), (of_p, len(keys) - of_p)
+    apart = share**sizes, (1 - share) ** sizes
+    is_mixed, mixing = (in_p > 0) & (in_p < sizes), 1 - sum(apart)
+    found = []
+    for name, own, total, chance in zip(names, (in_p, sizes - in_p), rows, apart, strict=True):
+        copies = int((sizes[own == sizes] - 1).sum())
+        # Tables that truly differ keep their ties apart too, but seldom nearly all of them.
+        if _exceeds(own == sizes, chance) and copies >= total / 100 and is_mixed.sum() < mixing.sum() / 4:
+            found.append(REPEATED.format(copies, name))
+    shared = int(np.minimum(in_p, sizes - in_p).sum())
+    if _exceeds(is_mixed, mixing) and shared >= min(rows) / 100:
+        found.append(SHARED.format(shared))
+    return found
+
+
+def _exceeds(events: np.ndarray, chances: np.ndarray) -> bool:
+    return bool(events.sum() - chances.sum() > CONVINCING * np.sqrt(chances @ (1 - chances)) + 1)
