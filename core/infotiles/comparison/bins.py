@@ -43,7 +43,7 @@ def round_edges(stored: np.ndarray, meant: np.ndarray, kind: str) -> tuple[np.nd
 
 
 def _survives_narrowing(edges: np.ndarray, above: np.ndarray) -> np.ndarray:
-    """NumPy compares a float32 column with an edge in float32, in which 0.1 is no longer below the stored 0.1."""
+    """NumPy compares a float32 column in float32, where an edge of 0.1 is no longer below a stored 0.1."""
     with np.errstate(over="ignore"):
         return edges.astype(np.float32) != above
 

@@ -14,7 +14,7 @@ EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
 
 
 def as_numbers(name: str, cells: Any) -> tuple[np.ndarray, str]:
-    """The values, with NaN where one is missing, and their kind. Times are in seconds, and dates since 1970."""
+    """The values, with NaN for missing ones, and their kind. Times are in seconds, and dates since 1970."""
     column, series = as_column("", name, cells), pd.Series(cells, copy=False)
     if column.is_label or not len(column.present):
         return column.values, LABELS if column.is_label else NUMBERS

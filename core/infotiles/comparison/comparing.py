@@ -13,23 +13,24 @@ from .._support.threads import serial_algebra
 from ..estimates.sides import Remarks
 from .cells import LABELS
 from .margins import divergence_of, parts_wholly, surprises
-from .pooling import Names, Pooled, matched, pooled_columns
+from .pairs import named_pairs
+from .pooling import Names, Pooled, matched, pooled_columns, sides_of
 from .regions import halves, tested_regions
-from .relations import named_pairs, relations_of, scores_of
+from .relations import relations_of, scores_of
 from .results import LEVEL, Comparison
-from .screening import names_rows, row_cautions
+from .screening import is_id, row_cautions
 from .shuffling import combined_pvalue, pvalues_of, shuffles_of, step_down
 
 MAX_PERMUTATIONS = 20_000
-# Each test's share of the level. The regions are tested on other rows, so theirs is taken by Bonferroni's rule.
+# Each test's share of the level. The regions are not shuffled, so theirs is taken by Bonferroni's rule.
 ONE_COLUMN, ALL_COLUMNS, ALL_MEANS, ONE_PAIR, ALL_PAIRS = 0.45, 0.1, 0.12, 0.25, 0.08
 REGIONS = 0.05
 # A column whose own p-value, before correction, is above this has a divergence lost in the noise.
 NO_SIGN = 0.2
 SURE = 0.01
 PARTED = (
-    "{} alone tells nearly every row's table, so its divergence is only a lower bound. It was left out of the "
-    "search for pairs and regions"
+    "{} alone tells nearly every row's table, so its divergence is only a lower bound. It was left out of "
+    "the search for pairs and regions"
 )
 
 Progress = Callable[[str, float], object]
@@ -89,7 +90,7 @@ def compare_samples(
     names, chance, remarks = (words[0], words[1]), generator(rng), Remarks()
     progress = progress or (lambda *_: None)
     with serial_algebra:
-        columns, sizes = _usable_columns(p, q, names, remarks, progress)
+        columns, sizes = _usable_columns(p, q, sides_of(names), remarks, progress)
         comparison = _compared(columns, sizes, names, permutations, chance, remarks, progress)
     warn(*remarks.cautions)
     return comparison
@@ -103,7 +104,7 @@ def _usable_columns(
     ids: list[Pooled] = []
     for column in pooled_columns(first, second, shared, remarks):
         progress("Reading columns", (len(columns) + len(ids)) / len(shared))
-        (ids if names_rows(column, first.rows) else columns).append(column)
+        (ids if is_id(column, first.rows) else columns).append(column)
     # Whole numbers that are all there is to compare were meant as measurements.
     columns = columns or [column for column in ids if column.kind != LABELS]
     remarks.notes += [
@@ -148,7 +149,7 @@ def _compared(
         found = relations_of(rest, scores, shuffles, partial(progress, "Comparing pairs"))
         tests += [(ALL_MEANS, found.means), (ONE_PAIR, found.largest), (ALL_PAIRS, found.total)]
         changed = pvalues_of(alone[:, ~is_parted]) <= SURE
-        named = named_pairs(rest, scores, found, of_p, changed, LEVEL)
+        named = named_pairs(rest, scores, found, of_p, changed)
         pairs = [(rest[a].header, rest[b].header, pvalue) for a, b, pvalue in named]
 
     search = partial(
@@ -173,7 +174,7 @@ def _compared(
             )
         pvalue = min(pvalue, float(pvalues.min()))
         regions = regions or [region for region in search(parted) if region.pvalue <= LEVEL]
-    remarks.cautions += row_cautions(rest, of_p, names)
+    remarks.cautions += row_cautions(rest, of_p, sides_of(names))
 
     order = np.lexsort((-alone[0], -divergences, pvalues))
     ranked = {

@@ -12,7 +12,7 @@ from ..estimates.inputs import Table
 from .cells import LABELS, as_numbers, in_words
 from .pooling import name_of
 
-MOST_NAMED = 8
+MOST_NAMED = 20
 
 
 @dataclass(frozen=True)

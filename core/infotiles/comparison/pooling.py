@@ -50,6 +50,15 @@ def name_of(header: Hashable) -> str:
     return header if isinstance(header, str) else f"column {header}"
 
 
+def sides_of(names: Names) -> Names:
+    """As the subjects of a sentence. "9% in March" needs a preposition that "March has 3 rows" does not."""
+    p, q = (
+        name.removeprefix("in ").replace("where ", "the side where ", name.startswith("where "))
+        for name in names
+    )
+    return p, q
+
+
 def matched(p: Any, q: Any, names: Names, remarks: Remarks) -> tuple[Table, Table, list[tuple[int, int]]]:
     """The tables, and the places in each of the columns that they share."""
     first, second = tables = as_table(names[0], p), as_table(names[1], q)
@@ -77,8 +86,8 @@ def matched(p: Any, q: Any, names: Names, remarks: Remarks) -> tuple[Table, Tabl
     shared = [(at, places[header]) for at, header in enumerate(first.headers) if header in places]
     if not shared:
         raise InputError(
-            f"the tables have no column in common: {names[0]} has {listed(first.headers)}, and {names[1]} has "
-            f"{listed(second.headers)}"
+            f"the tables have no column in common: {names[0]} has {listed(first.headers)}, and {names[1]} "
+            f"has {listed(second.headers)}"
         )
     for table, used in zip(tables, map(set, zip(*shared, strict=True)), strict=True):
         if alone := [header for at, header in enumerate(table.headers) if at not in used]:

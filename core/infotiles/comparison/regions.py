@@ -13,7 +13,7 @@ from .tree import Cell, Grower, inside
 
 MOST_CHOOSING = 50_000
 MOST_REGIONS = 6
-# When one cell grows the rest must shrink, which is no news. So a cell needs this share of the best one's weight.
+# When one cell grows the rest must shrink, which is no news. So a cell needs this share of the top weight.
 LEAST_WEIGHT = 0.1
 
 
@@ -60,7 +60,7 @@ def _shares(members: np.ndarray, in_p: np.ndarray) -> tuple[float, float]:
 def _fisher(members: np.ndarray, in_p: np.ndarray) -> float:
     """Fisher's exact test, as twice the smaller tail."""
     count, law = members[in_p].sum(), (len(in_p), in_p.sum(), members.sum())
-    return min(1.0, 2 * min(hypergeom.cdf(count, *law), hypergeom.sf(count - 1, *law)))
+    return float(np.clip(2 * min(hypergeom.cdf(count, *law), hypergeom.sf(count - 1, *law)), 1e-300, 1))
 
 
 def _holm(pvalues: np.ndarray, cuts: int) -> np.ndarray:

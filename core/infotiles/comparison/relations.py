@@ -10,7 +10,7 @@ from .._support.threads import slices
 from .cells import LABELS
 from .margins import normal_scores
 from .pooling import Pooled
-from .shuffling import ROUNDING, Shuffles
+from .shuffling import Shuffles
 
 # Every column has one score. Others are added while there are fewer than this many, as pairs cost its square.
 MOST_SCORES = 170
@@ -23,11 +23,6 @@ CRITICAL = 4.0
 RIDGE = 0.02
 TILE = 64
 VALUES_AT_ONCE = 2**21
-PAIRS_CHECKED = 100
-PAIRS_NAMED = 10
-# In Fisher's z. Ties and bins move a correlation by up to about this much when its columns change.
-LEAST_CHANGE = 0.1
-ROWS_CHECKED = 200_000
 
 TREND, SIZE = -1, -2
 
@@ -60,12 +55,12 @@ def scores_of(columns: Sequence[Pooled]) -> list[Score]:
                 + [SIZE] * int(varies and has_middle)
                 + [column.bins] * (column.bins in common)
             )
-        found += [Score(at, shape, turn, _table(shape, counts)) for turn, shape in enumerate(shapes)]
+        found += [Score(at, shape, turn, score_table(shape, counts)) for turn, shape in enumerate(shapes)]
     found.sort(key=lambda score: score.turn)
     return found[: max(MOST_SCORES, sum(score.turn == 0 for score in found))]
 
 
-def _table(shape: int, counts: np.ndarray) -> np.ndarray:
+def score_table(shape: int, counts: np.ndarray) -> np.ndarray:
     """With mean 0 and variance 1 over the rows. A missing number gets the mean."""
     if shape >= 0:
         table = (np.arange(len(counts)) == shape) - counts[shape] / counts.sum()
@@ -142,7 +137,7 @@ def _products(first: list[Score], second: list[Score], codes: np.ndarray) -> np.
 
 
 def _as_z(values: np.ndarray, shuffles: Shuffles) -> np.ndarray:
-    """Scaled so that the sum over P's blocks is a z, which a skewed sum must exceed by Cornish and Fisher's term."""
+    """Scaled so that the sum over P's blocks is a z, less Cornish and Fisher's term for a skewed sum."""
     values = values - values.mean(axis=0)
     squares, share = np.square(values), shuffles.share
     # Two copies of a column leave only rounding error.
@@ -160,53 +155,3 @@ def _hotelling(sums: np.ndarray, shuffles: Shuffles) -> np.ndarray:
     # Few blocks cannot tell the small directions of many columns from noise.
     ridge = RIDGE + (values.shape[1] / len(values)) ** 2
     return np.square(shuffles.in_p @ (directions * sizes / np.sqrt(sizes**2 + ridge))).sum(axis=1)
-
-
-def named_pairs(
-    columns: Sequence[Pooled],
-    scores: list[Score],
-    found: Relations,
-    of_p: int,
-    changed: np.ndarray,
-    level: float,
-) -> list[tuple[int, int, float]]:
-    """The pairs of columns whose relation changed, with p-values corrected for the number of all pairs."""
-
-    def pvalue(z: float) -> float:
-        return (1 + np.count_nonzero(found.largest[1:] >= z - ROUNDING)) / len(found.largest)
-
-    best: dict[tuple[int, int], float] = {}
-    for place in np.argsort(-found.observed, axis=None)[:PAIRS_CHECKED]:
-        i, j = divmod(int(place), len(scores))
-        z, (a, b) = found.observed[i, j], sorted([scores[i].column, scores[j].column])
-        if a == b or pvalue(z) > level:
-            break
-        if changed[a] or changed[b]:
-            z = min(
-                z,
-                _within_tables([(columns[each.column], each.shape) for each in (scores[i], scores[j])], of_p),
-            )
-        best[a, b] = max(best.get((a, b), 0), z)
-    ranked = sorted(best, key=best.__getitem__, reverse=True)[:PAIRS_NAMED]
-    return [(*pair, pvalue(best[pair])) for pair in ranked if pvalue(best[pair]) <= level]
-
-
-def _within_tables(pair: list[tuple[Pooled, int]], of_p: int) -> float:
-    """The z of the change in correlation when each table is ranked by itself, which hides changes of one column."""
-    correlations, variance = [], 0.0
-    for start, stop in ((0, of_p), (of_p, len(pair[0][0].codes))):
-        rows = np.arange(start, stop, (stop - start) // ROWS_CHECKED + 1)
-        for column, shape in pair:
-            rows = rows if shape == column.bins else rows[column.codes[rows] < column.bins]
-        if len(rows) < 10:
-            return 0.0
-        x, y = (
-            _table(shape, column.counts(rows))[column.codes[rows]].astype(float) for column, shape in pair
-        )
-        if min(x.var(), y.var()) < 0.5:
-            return 0.0
-        correlations.append(np.mean(x * y).clip(-0.99, 0.99))
-        variance += np.var(x * y - correlations[-1] * (x**2 + y**2) / 2) / len(rows)
-    if abs(np.diff(np.arctanh(correlations))[0]) < LEAST_CHANGE:
-        return 0.0
-    return float(abs(correlations[0] - correlations[1]) / max(variance, 1e-12) ** 0.5)

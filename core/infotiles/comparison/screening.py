@@ -1,47 +1,52 @@
 """Columns that name rows, and rows that are not independent draws."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
+from ..estimates.inputs import Column
+from ..selection.identifiers import TIME, names_rows
 from .cells import LABELS, NUMBERS
 from .pooling import Names, Pooled
 
 # IDs need not all differ, because some rows may be there twice.
 DISTINCT = 0.9
-ID_NAME = re.compile(r"(?i:(^|[^a-z])(p?id|index|key|row|order|serial|unnamed: 0))$|[a-z](ID|Id)$")
 # Measurements that are one step apart so often would also be tied about half as often.
 EQUAL_STEPS = 20
 # A row that is there more often is a common value, and not a copy.
 MOST_COPIES = 20
 CONVINCING = 3.5
-REPEATED = "about {:,} rows of {} repeat other rows of it. If they are duplicates, the p-values are too small; drop them"
+REPEATED = (
+    "about {:,} rows of {} repeat other rows of it. If they are duplicates, the p-values are too small; "
+    "drop them"
+)
 SHARED = (
     "about {:,} rows are in both tables. If they are the same records, changes look smaller and the p-values "
     "are too large"
 )
 
 
-def names_rows(column: Pooled, of_p: int) -> bool:
+def is_id(column: Pooled, of_p: int) -> bool:
     """Whether it holds text or whole numbers that tell rows apart. Both tables may name the same subjects."""
-    if column.kind not in (LABELS, NUMBERS):
+    present = column.values[~np.isnan(column.values)]
+    if column.kind not in (LABELS, NUMBERS) or 2 * len(present) <= len(column.values):
         return False
     sides = [side[~np.isnan(side)] for side in np.split(column.values, [of_p])]
-    present = np.concatenate(sides)
-    if 2 * len(present) < len(column.values) or (present != present.round()).any():
+    if (present != present.round()).any():
         return False
     distinct = [np.unique(side) for side in sides]
     ties = len(present) - sum(map(len, distinct))
-    is_named = column.kind == NUMBERS and bool(ID_NAME.search(column.name))
-    if ties > (1 - DISTINCT) * len(present):
-        return False
-    if column.kind == LABELS or is_named:
-        return True
+    if column.kind == LABELS or 2 * ties > len(present):
+        return ties <= (1 - DISTINCT) * len(present)
+    named = [names_rows(Column("", column.name, own, False)) for own in (present, *sides)]
+    if named[0] or all(named[1:]) or TIME.search(column.name.lower()):
+        return named[0] or all(named[1:])
     both = np.union1d(*distinct)
-    pooled_ties, steps = len(present) - len(both), _commonest_step([both])
-    is_counter = not pooled_ties and steps >= len(both) - 2
-    return is_counter or max(_commonest_step(distinct) - 10 * ties, steps - 10 * pooled_ties) >= EQUAL_STEPS
+    pooled_ties = len(present) - len(both)
+    if not pooled_ties and np.ptp(both) < len(both):
+        return True
+    return (
+        max(_commonest_step(distinct) - 10 * ties, _commonest_step([both]) - 10 * pooled_ties) >= EQUAL_STEPS
+    )
 
 
 def _commonest_step(runs: list[np.ndarray]) -> int:

@@ -15,11 +15,11 @@ from .relations import pair_weights, scored, scores_of
 DEPTH = 4
 FEWEST_ROWS = 3
 # In nats of likelihood, as are all gains. A cut must also pay the logarithm of the number of columns.
-PRICE = 4.5
+PRICE = 3.5
 # With many rows every sliver is worth its price, so a cut must also carry this share of the whole gain.
 LEAST_SHARE = 0.02
 # A rounder threshold, or a shorter list of labels, is preferred when the rows hardly tell.
-PER_STEP, PER_LABEL = 0.3, 0.7
+PER_STEP, PER_LABEL = 0.6, 0.7
 PAIRS_TRIED = 3
 CUTS_TRIED = 9
 
@@ -141,7 +141,7 @@ class Grower:
         _cut_back(root, ROOT, set(path.of_size(size)))
 
     def _refit(self, cut: Cut | None, rows: np.ndarray) -> None:
-        """Move each threshold to where it best suits the cells below it, which were unknown when it was set."""
+        """Move each threshold to where it best suits the cells below, which were unknown when it was set."""
         if cut is None:
             return
         codes, column, in_p = self.codes[:, rows], self.columns[cut.column], self.in_p[rows]
@@ -174,7 +174,7 @@ def _candidates(column: Pooled, of_p: np.ndarray, totals: np.ndarray) -> tuple[n
     """The sets of bins that may go left, and a charge for the words that each needs."""
     places = np.arange(len(totals))
     if column.kind == LABELS:
-        # The best set is a run of the labels in order of their shares (Breiman); small ones are drawn inwards.
+        # The best set is a run of the labels in order of their shares (Breiman). Small ones move inwards.
         excess = (of_p - totals * of_p.sum() / max(totals.sum(), 1)) / (totals + 10)
         ranks = np.argsort(np.argsort(excess, kind="stable"))
         sides = np.vstack([ranks <= places[:, np.newaxis], ranks >= places[:, np.newaxis]]) & (totals > 0)
