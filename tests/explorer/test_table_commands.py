@@ -39,6 +39,17 @@ def test_mi_gives_the_library_s_result_and_counts_dropped_rows(run, penguins):
     assert "dropped 11 of 344" in words
 
 
+def test_mi_tests_with_conditions_and_with_memory(run, penguins, tmp_path):
+    arguments = ["mi", penguins, "island", "body_mass_g", "--test", "--permutations", "99"]
+    assert run(*arguments, "--json")["pvalue"] == 0.01
+    assert run(*arguments, "--given", "species", "--json")["pvalue"] > 0.05
+    assert "Independence given species" in run(*arguments, "--given", "species")
+    table = it.datasets.coupled_series(300)
+    table.to_csv(file := tmp_path / "series.csv", index=False)
+    found = run("mi", file, "river", "price", "--serial", "--json")
+    assert found["pvalue"] == it.independence_test(table.river, table.price, serial=True).pvalue
+
+
 def test_mi_gives_the_form_from_0_to_1_whatever_the_unit(run, penguins):
     table = pd.read_csv(penguins)
     expected = it.mutual_information(table.species, table.island).normalised
@@ -101,7 +112,7 @@ def test_kl_of_groups_files_and_columns(run, penguins, tmp_path):
     [
         ("mi FILE beak sex", "no column 'beak'; the columns are 'species', 'island'"),
         ("mi FILE year sex --method magic", "method must be"),
-        ("mi FILE year sex --test --given island", "--given"),
+        ("mi FILE year sex --test --given beak", "no column 'beak'"),
         ("mi FILE year sex --encoding runes", "runes"),
         ("mi nowhere.csv a b", "nowhere.csv"),
         ("kl FILE nowhere.csv", "cannot read nowhere.csv"),

@@ -34,11 +34,11 @@ class Direction:
         return int(np.count_nonzero(self.source.has(self.ticks - lag)))
 
     def check(self, lag: int) -> None:
-        if (pairs := self.pairs(lag)) < (least := self.least_pairs):
+        if (pairs := self.pairs(lag)) < self.least_pairs:
             raise InputError(
-                f"{self.source.name} has only {pairs} values that come {lag:,} step{'s' * (lag != 1)} before a "
-                f"value of {self.target.name} with its history of {self.history}; a lag needs {least} such "
-                f"pairs, and {self.source.name} has {len(self.source.ticks):,} values in all"
+                f"a lag of {lag:,} with a history of {self.history} leaves only {pairs} pairs of "
+                f"{self.source.name} and {self.target.name}, of {len(self.source.ticks):,} and "
+                f"{len(self.target.ticks):,} values; a lag needs at least {self.least_pairs} pairs"
             )
 
     @property

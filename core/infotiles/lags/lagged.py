@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,14 +22,16 @@ from .series import evenly, two_series
 SURROGATES = 999
 MAX_LAGS = 1001
 MAX_LAG = 10**9
+MAX_ROWS = 1_000_000
+MAX_PAIRS = 20_000_000
 MAX_HISTORY = 20
 # Lags are tested together for as long as they have this many pairs in all.
 BATCH_PAIRS = 200_000
 MARGIN = 1.05
 MORE_HISTORY = 3
 SHORT_HISTORY = (
-    "{source} no longer adds to {target} at a lag of {lag} once the last {history} values of {target} are known, "
-    "so it may only echo the earlier past of {target}; try history={history}"
+    "{source} no longer adds to {target} at a lag of {lag} once the last {history} values of {target} are "
+    "known, so it may only echo the earlier past of {target}; try history={history}"
 )
 
 
@@ -50,8 +53,8 @@ def lagged_information(
     Parameters
     ----------
     x : array_like
-        The series that may lead: one column of numbers or labels. A missing value keeps its place in time, and
-        only the pairs that need it are left out.
+        The series that may lead: one column of numbers or labels. A missing value keeps its place in time,
+        and only the pairs that need it are left out.
     y : array_like
         The series that may follow, with a value for each of x's.
     lags : int or sequence of int
@@ -86,16 +89,15 @@ def lagged_information(
     >>> (found.pvalues <= 0.05).tolist()  # Rain leads the river, and the river does not lead the rain.
     [False, True]
     """
-    asked, history = _checked_lags(lags), whole_number("history", history, 0, MAX_HISTORY)
+    wanted, history = _checked_lags(lags), whole_number("history", history, 0, MAX_HISTORY)
     estimator, chance = Estimator("auto", "nats", rng, {}, has_given=True), generator(rng)
     remarks, report = Remarks(), progress or (lambda *_: None)
     first, second = two_series(x, y, time, remarks)
-    halves = [(Direction(first, second, history), asked >= 0), (Direction(second, first, history), asked < 0)]
-    halves = [(direction, np.flatnonzero(own)) for direction, own in halves if own.any()]
-    steps = np.abs(asked).tolist()
-    for direction, places in halves:
-        for lag in sorted((steps[at] for at in places), reverse=True):
-            direction.check(lag)
+    directions = Direction(first, second, history), Direction(second, first, history)
+    _check_sizes(wanted, directions)
+    asked, steps = np.array(wanted), [abs(lag) for lag in wanted]
+    places_of_each = np.flatnonzero(asked >= 0), np.flatnonzero(asked < 0)
+    halves = [half for half in zip(directions, places_of_each, strict=True) if len(half[1])]
 
     values, pairs, tests = np.zeros(len(asked)), np.zeros(len(asked), np.int64), {}
     with serial_algebra:
@@ -131,13 +133,31 @@ def lagged_information(
     return LaggedInformation(asked, values, pvalues, floors, pairs, names, history, n, notes)
 
 
-def _checked_lags(lags: int | Iterable[int]) -> np.ndarray:
+def _checked_lags(lags: Any) -> Sequence[int]:
     if isinstance(lags, str) or not np.iterable(lags):
-        return np.arange(1, whole_number("lags", lags, 1, MAX_LAG) + 1)
-    asked = [whole_number("each lag", lag, -MAX_LAG, MAX_LAG) for lag in islice(lags, MAX_LAGS + 1)]
-    if not 0 < len(asked) <= MAX_LAGS:
-        raise InputError(f"lags must hold from 1 to {MAX_LAGS:,} lags")
-    return np.array(list(dict.fromkeys(asked)))
+        return range(1, whole_number("lags", lags, 1, MAX_LAG) + 1)
+    if isinstance(lags, range) and lags and max(abs(lags[0]), abs(lags[-1])) <= MAX_LAG:
+        return lags
+    wanted = [whole_number("each lag", lag, -MAX_LAG, MAX_LAG) for lag in islice(lags, MAX_LAGS + 1)]
+    if not wanted:
+        raise InputError("lags is empty")
+    return wanted if len(wanted) > MAX_LAGS else list(dict.fromkeys(wanted))
+
+
+def _check_sizes(lags: Sequence[int], directions: tuple[Direction, Direction]) -> None:
+    # A lag beyond the series is the likelier slip, so it is named before the limits.
+    for lag in (lags[-1], lags[0]):
+        directions[lag < 0].check(abs(lag))
+    if len(lags) > MAX_LAGS:
+        raise InputError(f"at most {MAX_LAGS:,} lags can be measured at once")
+    rows = max(len(direction.ticks) for direction in directions)
+    if rows > MAX_ROWS or rows * len(lags) > MAX_PAIRS:
+        raise InputError(
+            f"{len(lags):,} lags of {rows:,} rows are too many; the limits are {MAX_ROWS:,} rows, and "
+            f"{MAX_PAIRS:,} for lags times rows"
+        )
+    for lag in lags:
+        directions[lag < 0].check(abs(lag))
 
 
 def _tested(direction: Direction, lags: Sequence[int], chance: np.random.Generator) -> Iterator[Tested]:

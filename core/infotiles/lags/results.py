@@ -15,7 +15,7 @@ class LaggedInformation:
     Attributes
     ----------
     lags : numpy.ndarray
-        The lags, in steps and in the order asked for. At a positive lag x is earlier, and at a negative one y.
+        The lags in steps, as they were asked for. At a positive lag x is earlier, and at a negative one y.
     values : numpy.ndarray
         The information in nats that the earlier series adds to the later one's own `history`.
     pvalues : numpy.ndarray

@@ -51,9 +51,8 @@ def two_series(x: Any, y: Any, time: Any, remarks: Remarks) -> tuple[Series, Ser
         tables.append(_one_column("time", pd.Series(time) if isinstance(time, pd.Index) else time))
     first, second, *times = aligned(tables, remarks)
     if first.rows < LEAST_PAIRS:
-        raise InputError(
-            f"{first.name(0)} and {second.name(0)} have only {first.rows} rows; lags need at least {LEAST_PAIRS}"
-        )
+        names = f"{first.name(0)} and {second.name(0)}"
+        raise InputError(f"{names} have only {first.rows} rows; lags need at least {LEAST_PAIRS}")
     columns = [first.column(0), second.column(0)]
     if times:
         frequency = time.freq if isinstance(time, pd.DatetimeIndex | pd.PeriodIndex) else None
@@ -88,9 +87,7 @@ def _on_shared_index(x: Any, y: Any, remarks: Remarks) -> tuple[Any, Any] | None
         type(first) is not type(second)
         or len({getattr(each, "tz", None) is None for each in (first, second)}) > 1
     ):
-        raise InputError(
-            f"x and y have different kinds of times in their indexes: {first.dtype} and {second.dtype}"
-        )
+        raise InputError(f"x and y have different kinds of times: {first.dtype} and {second.dtype}")
     remarks.notes.append("the rows of x and y were matched by the times in their indexes")
     return x.align(y, axis=0)
 

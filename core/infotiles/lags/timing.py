@@ -40,12 +40,12 @@ def clock_of(name: str, cells: np.ndarray | pd.Series, frequency: pd.DateOffset 
     distinct, place = np.unique(times[rows], return_inverse=True)
     if len(distinct) < 3:
         raise InputError(f"{name} has only {len(distinct)} different times")
-    if frequency is not None and frequency.name in ("B", "C") and abs(frequency.n) == 1:
+    if isinstance(frequency, pd.offsets.BusinessDay) and abs(frequency.n) == 1:
         return Clock(rows, place, (*notes, f"one step of {name} is 1 working day"))
     step, counts = _steps(name, distinct)
     is_number = pd.api.types.infer_dtype(cells) in ("integer", "floating", "mixed-integer-float", "decimal")
     words = f"{step:.4g}" if is_number else _duration(step, np.ptp(np.diff(distinct)[counts == 1]) > DAY / 2)
-    gaps = np.count_nonzero(counts > 1)
+    gaps = int(np.count_nonzero(counts > 1))
     spanned = f"; pairs keep their true distance across its {gaps:,} gap{'s' * (gaps > 1)}" if gaps else ""
     notes.append(f"one step of {name} is {words}{spanned}")
     if words == "1 day" and gaps > 1 and cells.dtype.kind == "M" and cells.dt.dayofweek.max() < 5:

@@ -18,6 +18,7 @@ from .tables import FILE, chosen, described, names_in, read, table_options
 @click.argument("y")
 @click.option("--given", multiple=True, metavar="COLUMNS", help="Condition on these columns.")
 @click.option("--test", is_flag=True, help="Add a permutation test of independence.")
+@click.option("--serial", is_flag=True, help="Test the rows as time series, keeping the memory of each.")
 @click.option("--permutations", type=click.IntRange(1), default=999, show_default=True, help="For --test.")
 @table_options
 def mi(
@@ -26,6 +27,7 @@ def mi(
     y: str,
     given: tuple[str, ...],
     test: bool,
+    serial: bool,
     permutations: int,
     method: str,
     unit: str,
@@ -40,23 +42,26 @@ def mi(
 
     X and Y each name a column, or several with commas between them.
     """
-    if test and given:
-        raise it.InputError("--test is of plain independence, so it cannot be combined with --given")
     with collected_warnings() as notes, progress() as announce:
         announce("Reading")
         table = read(file, reading)
         of_x, of_y, of_given, labels = (names_in(each, table.columns) for each in ([x], [y], given, discrete))
         first, second, condition = (chosen(table, names, labels) for names in (of_x, of_y, of_given))
+        known = condition if given else None
         announce("Estimating")
         estimate = it.mutual_information(
-            first, second, method, given=condition if given else None, unit=unit, missing=missing, rng=seed
+            first, second, method, given=known, unit=unit, missing=missing, rng=seed
         )
         symbol = f"I({', '.join(of_x)}; {', '.join(of_y)}{' | ' if given else ''}{', '.join(of_given)})"
         facts, lines = described(estimate, symbol, interval)
         facts |= {"dropped": len(table) - estimate.n, "x": of_x, "y": of_y, "given": of_given}
-        if test:
+        if test or serial:
             announce(f"Testing {permutations:,} permutations")
-            result = it.independence_test(first, second, permutations=permutations, rng=seed, missing=missing)
-            facts |= {"pvalue": float(result.pvalue), "permutations": permutations}
-            lines.append(f"Independence: p = {result.pvalue:.3g} ({permutations:,} permutations)")
+            result = it.independence_test(
+                first, second, permutations, seed, missing=missing, given=known, serial=serial
+            )
+            facts |= {"pvalue": float(result.pvalue), "permutations": permutations, "serial": serial}
+            question = f"Independence given {', '.join(of_given)}" if given else "Independence"
+            how = " of long blocks" if serial else ""
+            lines.append(f"{question}: p = {result.pvalue:.3g} ({permutations:,} permutations{how})")
     report(facts, [*lines, f"Rows: {estimate.n:,} of {len(table):,}"], [*estimate.notes, *notes], as_json)

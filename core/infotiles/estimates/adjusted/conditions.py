@@ -4,7 +4,7 @@ What a fit misses in both sides looks like dependence, whereas a needless functi
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice
 
 import numpy as np
@@ -15,10 +15,13 @@ from ...partitions.ranking import levels
 from ..normals import less_class_means
 from ..variables import Variable
 
-# A column that reaches this many standard deviations is too lopsided to be an axis as it is.
+# A column that reaches this many standard deviations, or has this skewness, is put on another scale.
 WILD = 6.0
+LOPSIDED = 1.5
 MAX_FUNCTIONS = 400
+MAX_ENTRIES = 12_000_000
 MAX_OWN_CURVES = 12
+MAX_REFINED = 3
 
 
 def shares(values: np.ndarray) -> np.ndarray:
@@ -54,21 +57,29 @@ class Conditions:
         """Orthonormal, with a mean of 0 in each class."""
         self.fits: list[np.ndarray] = []
         """What several conditions together predict of each side."""
-        if not self.axes:
+        if not self.axes or (free := self.rows - len(self.sizes)) < 4:
             return
-        free = self.rows - len(self.sizes)
-        budget = int(min(free / 4, 4 * math.sqrt(free), MAX_FUNCTIONS))
-        knots = int(1.6 * free ** (1 / 3))
+        room = max(MAX_ENTRIES // self.rows, 30)
+        budget = int(min(free / 4, 4 * math.sqrt(free), MAX_FUNCTIONS, room))
+        knots = min(int(1.6 * free ** (1 / 3)), room)
         each = min(knots, budget // len(self.axes) - 3)
+        leads = np.array([_lead(side) for side in sides])
         self._add([_splines(axis, each) for axis in self.axes])
         if len(self.axes) > 1 or self.label_columns:
             self._add(self._interactions(budget, knots // 2))
-            for side in sides:
-                lead = ndtri(shares(side.numbers[0])) if side.dims else indicators(side.labels, 2)[0]
-                self.fits.append(lead - self.less(lead[None])[0])
+        for times in (2, 4):
+            axes = self.axes[:MAX_REFINED]
+            if len(axes) * times * knots > min(0.4 * free, room):
+                break
+            finer = self._beyond([_splines(axis, times * knots) for axis in axes])
+            if len(self.curves) + len(finer) > 0.6 * free or not self._improves(finer, leads):
+                break
+            self.curves = np.vstack([self.curves, finer])
+        if len(self.axes) > 1 or self.label_columns:
+            self.fits = list(leads - self.less(leads))
             # As in Tukey's test of additivity, curves in the fitted values take up a bent scale.
             if free > 100:
-                self._add([_splines(_axis(fit), knots // 2) for fit in self.fits])
+                self._add([_splines(_axis(fit), knots // 2) for fit in self.fits if np.ptp(fit) > 1e-6])
 
     @property
     def is_empty(self) -> bool:
@@ -76,22 +87,44 @@ class Conditions:
 
     def less(self, values: np.ndarray) -> np.ndarray:
         """What the conditions leave of each row of `values`."""
-        left = less_class_means(values, self.classes)
+        is_one = len(self.sizes) == 1
+        left = (
+            values - values.mean(axis=1, keepdims=True) if is_one else less_class_means(values, self.classes)
+        )
         return left - (left @ self.curves.T) @ self.curves
 
     def leverages(self) -> np.ndarray:
         """The weight of each row in its own fitted value."""
         return 1 / self.sizes[self.classes] + np.einsum("ij,ij->j", self.curves, self.curves)
 
+    def spreads(self, residuals: np.ndarray) -> np.ndarray:
+        """The rough size of the residuals under each row's conditions, up to a factor."""
+        if not self.axes or self.rows < 30 * len(self.axes):
+            return np.ones(self.rows)
+        axes = np.array(self.axes)
+        terms = np.vstack([np.ones(self.rows), axes, np.abs(axes)])
+        logs = np.log(np.abs(residuals) + 0.1 * np.abs(residuals).mean())
+        return np.exp(np.linalg.lstsq(terms @ terms.T, terms @ logs)[0] @ terms)
+
     def _add(self, blocks: Sequence[np.ndarray]) -> None:
-        if not blocks:
-            return
+        if blocks:
+            self.curves = np.vstack([self.curves, self._beyond(blocks)])
+
+    def _beyond(self, blocks: Sequence[np.ndarray]) -> np.ndarray:
+        """Orthonormal functions for what the blocks add to the curves so far."""
         functions = np.vstack(blocks)
         functions /= np.linalg.norm(functions, axis=1, keepdims=True).clip(1e-100)
         left = self.less(functions)
         strengths, directions = np.linalg.eigh(left @ left.T)
-        kept = strengths > 1e-9
-        self.curves = np.vstack([self.curves, (directions[:, kept] / np.sqrt(strengths[kept])).T @ left])
+        kept = strengths > 1e-8
+        return (directions[:, kept] / np.sqrt(strengths[kept])).T @ left
+
+    def _improves(self, functions: np.ndarray, leads: np.ndarray) -> bool:
+        """Whether the functions explain more of either side than noise would."""
+        left = self.less(leads)
+        noise = np.sum(left**2, axis=1) / (self.rows - len(self.sizes) - len(self.curves))
+        gains = np.sum((left @ functions.T) ** 2, axis=1)
+        return bool((gains > noise * (len(functions) + 2 * math.sqrt(2 * len(functions)))).any())
 
     def _interactions(self, budget: int, knots: int) -> list[np.ndarray]:
         """Curves for each common class, products of axes, and bumps, for as long as the budget lasts."""
@@ -111,10 +144,25 @@ class Conditions:
         return found
 
 
+def _lead(side: Variable) -> np.ndarray:
+    """One column that stands for the side."""
+    return _axis(side.numbers[0]) if side.dims and np.ptp(side.numbers[0]) else indicators(side.labels, 2)[0]
+
+
 def _axis(values: np.ndarray) -> np.ndarray:
-    """The column's own scale if it is tame, since effects tend to be simplest there."""
-    own = standardised(values)
-    return own if np.abs(own).max() < WILD else standardised(ndtri(shares(values)))
+    """The first scale on which the column is tame. Ranks come last: they make smooth effects rough."""
+
+    def scales() -> Iterator[np.ndarray]:
+        yield values
+        if values.min() > 0:
+            yield np.log(values)
+        centred = values - np.median(values)
+        yield np.arcsinh(centred / np.median(np.abs(centred[centred != 0])))
+
+    for own in map(standardised, scales()):
+        if np.abs(own).max() < WILD and abs(np.mean(own * own * own)) < LOPSIDED:
+            return own
+    return standardised(ndtri(shares(values)))
 
 
 def _splines(axis: np.ndarray, knots: int) -> np.ndarray:
@@ -124,13 +172,13 @@ def _splines(axis: np.ndarray, knots: int) -> np.ndarray:
     level = levels(axis)
     if level.max() < knots + 4:
         return indicators(level, knots + 4)
-    reach = -ndtri(min(4 / len(axis), 0.25))
+    reach = -ndtri(2 / len(axis))
     even = np.linspace(0, 1, knots + 2)[1:-1]
     places = (even + ndtr(reach * (2 * even - 1))) / 2
     low, high = axis.min(), axis.max()
     inner = np.unique(np.quantile(axis, places))
     every = np.concatenate([[low] * 4, inner[(low < inner) & (inner < high)], [high] * 4])
-    return BSpline(every, np.eye(len(every) - 4), 3)(axis).T
+    return BSpline.design_matrix(axis, every, 3, extrapolate=True).T.toarray(order="C")
 
 
 def _bumps(points: np.ndarray, count: int) -> np.ndarray:

@@ -13,6 +13,7 @@ from ..variables import Variable
 from .conditions import Conditions, indicators, shares, standardised
 
 WAVES = 8
+HEAP = 0.1
 MAX_CLASSES = 16
 MAX_PRODUCTS = 12
 # A function of which the conditions and earlier functions leave less than this share has nothing of its own.
@@ -51,7 +52,9 @@ def _of_numbers(values: np.ndarray, conditions: Conditions) -> Block:
         scores = ndtri(shares(values))
         functions = np.vstack([scores, np.abs(scores), indicators(level, WAVES)])
     else:
-        ranks = shares(values if conditions.is_empty else _residuals(values, conditions))
+        # The residuals of tied rows would only trace the fit, which the other side's may do too.
+        is_heaped = np.bincount(level).max() > HEAP * len(values)
+        ranks = shares(values if conditions.is_empty or is_heaped else _residuals(values, conditions))
         scores = ndtri(ranks)
         waves = np.cos(np.pi * np.arange(3, WAVES + 1)[:, None] * ranks)
         functions = np.vstack([scores, np.abs(scores), waves])
@@ -64,9 +67,10 @@ def _residuals(values: np.ndarray, conditions: Conditions) -> np.ndarray:
     spreads = both.std(axis=1)
     if spreads.min() < NOTHING_LEFT:
         return np.zeros(len(values))
+    both /= np.sqrt((1 - conditions.leverages()).clip(0.05))
+    even = both[np.argmax(np.abs(both).mean(axis=1) / both.std(axis=1))]
     # Rounding errors must not order rows that are tied.
-    both = (both / np.sqrt((1 - conditions.leverages()).clip(0.05))).round(9)
-    return both[np.argmax(np.abs(both).mean(axis=1) / both.std(axis=1))]
+    return (even / conditions.spreads(even)).round(9)
 
 
 def _crossed(own: Features, conditions: Conditions) -> Block:

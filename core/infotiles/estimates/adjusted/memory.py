@@ -13,10 +13,10 @@ SEASON = (
     "the season out first"
 )
 SHORT = (
-    "{} and {} change so slowly that their {:,} rows are worth about {:.0f} independent ones, so the p-values "
-    "are rough; use a longer stretch, or the changes from step to step"
+    "{} and {} change so slowly that their {:,} rows are worth about {:.0f} independent ones, so the "
+    "p-values are rough; use a longer stretch, or the changes from step to step"
 )
-FEW_INDEPENDENT = 15
+FEW_INDEPENDENT = 20
 CLEAR_TREND = 4.0
 # A season stands this many times above the median power of the frequencies about it.
 CLEAR_SEASON = 15.0

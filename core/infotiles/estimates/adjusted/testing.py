@@ -13,6 +13,7 @@ from .memory import memory_cautions
 from .serial import Surrogates
 
 LEAST_ROWS = 20
+MAX_ROWS = 1_000_000
 MAX_SIDE_COLUMNS = 10
 MAX_CONDITIONS = 50
 ALONE = (
@@ -38,11 +39,11 @@ def adjusted_scores(
         first, second = features_of(x, conditions), features_of(y, conditions, crossed=True)
         if first is None or second is None:
             return None
-        groups = groups_of(conditions, chance)
         if serial:
             observed, null, _ = Surrogates(second, conditions, count, chance).scores([first])[0]
             cautions += memory_cautions(first.values[0], second.values[0], ("x", "y"))
         else:
+            groups = groups_of(conditions, chance)
             observed, null = local_scores(first, second, conditions, groups, count, chance)
             if conditions.axes and min(_alike(side, groups) for side in (first, second)) > 0.1:
                 cautions.append(UNFITTED)
@@ -50,8 +51,10 @@ def adjusted_scores(
 
 
 def _check_sizes(x: Variable, y: Variable, given: Variable) -> None:
-    if x.rows < LEAST_ROWS:
-        raise InputError(f"only {x.rows} rows; a test with given= or serial= needs at least {LEAST_ROWS}")
+    if not LEAST_ROWS <= x.rows <= MAX_ROWS:
+        raise InputError(
+            f"a test with given= or serial= takes {LEAST_ROWS} to {MAX_ROWS:,} rows, not {x.rows:,}"
+        )
     for name, side, most in (
         ("x", x, MAX_SIDE_COLUMNS),
         ("y", y, MAX_SIDE_COLUMNS),
