@@ -157,7 +157,7 @@ def walk(visit, lesson, is_touch=False, look=lambda number, moment: None):
             if step.choices:
                 press(page.locator(".choices button").nth(step.right))
             else:
-                page.locator("#question input").fill(str(step.quantity.value))
+                page.locator("#question input").fill(f"{step.quantity.value:g}")
                 press(page.get_by_role("button", name="Commit"))
             settled(visit)
             if step.view:

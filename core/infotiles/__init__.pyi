@@ -9,6 +9,9 @@ from .banks.filter_bank import FilterBank as FilterBank
 from .banks.results import Accuracy as Accuracy
 from .banks.results import AccuracyCurve as AccuracyCurve
 from .banks.study import BankStudy as BankStudy
+from .comparison.comparing import compare_samples as compare_samples
+from .comparison.results import Comparison as Comparison
+from .comparison.results import Region as Region
 from .containers.recordings import Recordings as Recordings
 from .containers.sets import Sets as Sets
 from .containers.signals import Signals as Signals
@@ -29,6 +32,8 @@ from .estimates.information import mutual_information as mutual_information
 from .estimates.pairwise import information_scores as information_scores
 from .estimates.pairwise import pairwise_information as pairwise_information
 from .estimates.result import Estimate as Estimate
+from .lags.lagged import lagged_information as lagged_information
+from .lags.results import LaggedInformation as LaggedInformation
 from .packets.analysis import BandAnalysis as BandAnalysis
 from .packets.analysis import analyse_bands as analyse_bands
 from .packets.energies import packet_energies as packet_energies
@@ -41,6 +46,8 @@ from .readers.sets.reading import read_sets as read_sets
 from .readers.signals.reading import read_recordings as read_recordings
 from .readers.signals.reading import read_signals as read_signals
 from .readers.tables.reading import read_table as read_table
+from .selection.results import ColumnSelection as ColumnSelection
+from .selection.selector import InformationSelector as InformationSelector
 from .studies.results import StudyCurves as StudyCurves
 from .studies.results import read_study as read_study
 from .studies.running import run_study as run_study

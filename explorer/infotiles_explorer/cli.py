@@ -10,10 +10,13 @@ import click
 import infotiles as it
 
 from .commands.bank import bank
+from .commands.compare import compare
 from .commands.embed import embed
 from .commands.kl import kl
+from .commands.lags import lags
 from .commands.mi import mi
 from .commands.predict import predict
+from .commands.select import select
 from .commands.signals import signal_options
 from .commands.site import key, lessons_option, site
 from .commands.study import study
@@ -21,7 +24,7 @@ from .commands.train import train
 
 
 @click.group(
-    commands=[bank, embed, mi, key, kl, predict, site, study, train],
+    commands=[bank, compare, embed, key, kl, lags, mi, predict, select, site, study, train],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -75,7 +75,7 @@ def test_the_front_page_is_whole_with_nothing_compiled(visit, tmp_path):
         ways = page.page.get_by_role("navigation", name="Your own data").get_by_role("link")
         assert [way.get_attribute("href") for way in ways.all()] == [
             "?view=tiles&data=upload",
-            "?view=cells&mode=table",
+            "?view=table",
             "?view=tiles&data=record",
         ]
         page.press("Dark")

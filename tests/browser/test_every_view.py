@@ -17,6 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::infotiles.DataWarning")
 VIEWS = {
     "bank": ("depth=4&shuffle=true", "lam", "caption"),
     "tiles": ("data=heartbeats&tiles=8", "upto", "caption"),
+    "table": ("n=1000", "picks", "picks caption"),
     "cells": ("n=200&distribution=heavy-tails&r=0.5", "cuts", "right heading"),
     "trajectories": ("n=200&methods=tsvq,kernel&repeat=true&repeats=10", "upto", "caption"),
     "tradeoff": ("part=cart&points=100", "alpha", "alpha caption"),

@@ -108,7 +108,8 @@ def test_tau(request, size, repeated, independent):
 
 
 @claim("divergence")
-def test_divergence(request, shifted, scaled, cells):
+def test_divergence(request, shifted, scaled, cells, both):
+    assert [both.step.query[key] for key in ("p_spread", "q_spread", "q_mean")] == ["0.5", "1", "0"]
     (there, truth), (back, swapped) = (curve_ends(shifted.chosen(swap=swap)) for swap in (False, True))
     assert np.abs(np.array([there, back]) - truth).max() < 0.02
     shifted.expects("the same" if truth == pytest.approx(swapped) else "grows")

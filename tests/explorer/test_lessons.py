@@ -116,7 +116,7 @@ def test_any_two_controls_have_few_states_that_include_the_steps_own(read, view)
         stops = stops_of(step, {})
         assert count_of(stops) <= MAX_STATES
         for name, values in stops.items():
-            assert getattr(schema.defaults, name) in values
+            assert repr(getattr(schema.defaults, name)) in map(repr, values)
             assert [schema.checked(name, value) for value in values] == values
             assert not kind.need_input & set(values)
 

@@ -24,7 +24,18 @@ function load(src) {
 const [core, widgets, formulas] = page.bokeh
 const loadBokeh = (part = widgets) => Promise.all([load(core), load(part)])
 
-// Until then, or if the scripts cannot be had, a formula shows as its TeX.
+// A line may break after any picture, and would leave a full stop by itself.
+function keepPunctuation(formula) {
+  const whole = formula.closest(".term") ?? formula, next = whole.nextSibling
+  const [marks] = next?.nodeType === Node.TEXT_NODE ? next.data.match(/^[.,;:?!)]*(?:'s)?/) : [""]
+  if (!marks || formula.classList.contains("display")) return
+  next.data = next.data.slice(marks.length)
+  const joined = Object.assign(document.createElement("span"), {className: "unbroken"})
+  whole.replaceWith(joined)
+  joined.append(whole, marks)
+}
+
+// Until its scripts have loaded, a formula shows as its TeX.
 async function typeset(root) {
   const waiting = () => root.querySelectorAll(".tex:not([role])")
   if (!waiting().length) return
@@ -35,6 +46,7 @@ async function typeset(root) {
     formula.setAttribute("role", "img")
     formula.setAttribute("aria-label", tex)
     formula.replaceChildren(drawn.firstChild)
+    keepPunctuation(formula)
   }
 }
 

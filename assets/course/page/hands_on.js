@@ -23,7 +23,7 @@ page.stages.handsOn = (figure, element, change) => {
       state: stateOf(values),
       set: (changes) => change(written(changes)),
       shows: (name) => shown.includes(name),
-      width: element.clientWidth,
+      width: Math.min(element.clientWidth, Math.floor(element.getBoundingClientRect().width)),
       height: NARROW.matches ? Infinity : element.clientHeight,
       isNarrow: NARROW.matches,
       constants,

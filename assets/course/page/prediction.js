@@ -11,16 +11,18 @@ function fill(root) {
   page.typeset(root)
 }
 
-// A decimal comma is taken as a point, but not one that can only part thousands.
-function numberIn(text) {
-  const plain = text.replace("−", "-").replace(/[\s%]/g, "").replace(/(?<=^-?[1-9]\d{0,2}(?:,\d{3})*),(?=\d{3}\b)/g, "")
-  const [above, below = "1", ...rest] = plain.replaceAll(",", ".").split("/")
-  return above === "" || rest.length ? NaN : above / below
+// What the text may mean. A comma can be a decimal mark, or part thousands, and "1,250" can be either.
+function numbersIn(text) {
+  const plain = text.replace("−", "-").replace(/[\s%]/g, "")
+  return [plain.replaceAll(",", "."), plain.replace(/,(?=\d{3}\b)/g, "")].map((each) => {
+    const [above, below = "1", ...rest] = each.split("/")
+    return above === "" || rest.length ? NaN : above / below
+  }).filter(Number.isFinite)
 }
 
 function isGuess({choices, quantity}, guess) {
   if (choices.length) return /^\d+$/.test(guess) && guess >= 1 && guess <= choices.length
-  return quantity ? Number.isFinite(numberIn(guess)) : guess.trim() !== ""
+  return quantity ? numbersIn(guess).length > 0 : guess.trim() !== ""
 }
 
 function asking(step, guess, commit) {
@@ -45,7 +47,7 @@ function asking(step, guess, commit) {
 }
 
 function verdict({choices, right, quantity}, guess) {
-  if (quantity) return Math.abs(numberIn(guess) - quantity.value) <= quantity.tolerance + 1e-9
+  if (quantity) return numbersIn(guess).some((each) => Math.abs(each - quantity.value) <= quantity.tolerance + 1e-9)
   return choices.length && right !== null ? guess - 1 === right : null
 }
 

@@ -52,7 +52,7 @@ page.stages.snapshots = (figure, element, change) => {
       status.textContent = snapshot.problem
       if (!snapshot.item) return
       const frame = element.appendChild(Object.assign(document.createElement("div"), {className: "snapshot"}))
-      element.style.setProperty("--plots", snapshot.rows)
+      element.style.setProperty("--height", `${snapshot.height}px`)
       const views = [...await Bokeh.embed.embed_item(structuredClone(snapshot.item), frame)]
       status.textContent = snapshot.problem  // A slow drawing may have been announced meanwhile.
       shown = {frame, views, snapshot, document: views[0].model.document}

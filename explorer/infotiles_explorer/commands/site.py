@@ -64,7 +64,8 @@ def key(number: int, as_json: bool) -> None:
 
     if not 1 <= number <= SETS:
         raise it.InputError(f"SET must be from 1 to {SETS}, not {number}")
-    lines, facts = [], {}
+    lines = []
+    facts: dict[str, list[dict[str, Any]]] = {}
     for name in EXERCISES:
         lesson = exercises(name, number)
         lines.append(f"# {lesson.title}, set {number}\n")

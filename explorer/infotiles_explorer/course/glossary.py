@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import infotiles as it
 
@@ -41,7 +42,7 @@ class Glossary:
         return self._by_symbol.get("".join(tex.split()))
 
 
-def read_toml(file: Path) -> dict[str, object]:
+def read_toml(file: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text_of(file))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -63,7 +64,7 @@ def read_terms(file: Path) -> list[Term]:
     return terms
 
 
-def _are_lists_of_words(entry: dict[object, object]) -> bool:
+def _are_lists_of_words(entry: dict[str, Any]) -> bool:
     return entry.keys() <= {"forms", "symbols"} and all(
         isinstance(words, list) and all(isinstance(word, str) and word.strip() for word in words)
         for words in entry.values()

@@ -21,6 +21,7 @@ from .lessons import Served, Step, schema_of, state_of
 from .stops import stops_of
 
 BEFORE = "before"
+PLOT_HEIGHT, LINE_HEIGHT = 310, 85
 
 
 class Snapshots:
@@ -64,7 +65,7 @@ class Snapshots:
             layout = _picked(
                 view.figure(state), [names[each] for each in self._panels(name) if each in names]
             )
-            shown |= {"item": json_item(layout), "players": _players(view, layout), "rows": _rows(layout)}
+            shown |= {"item": json_item(layout), "players": _players(view, layout), "height": _height(layout)}
         yield json.dumps(shown, separators=(",", ":"))
 
     def _choice(self, name: str) -> dict[str, Any]:
@@ -90,7 +91,7 @@ def _picked(figure: LayoutDOM, names: Sequence[str]) -> LayoutDOM:
     for part in parts:
         part.visible = True
     for picture in pictures:
-        picture.update(sizing_mode="stretch_both", max_width=None, min_width=None)
+        picture.update(sizing_mode="stretch_both", max_width=None, min_width=None, max_height=None)
     plots = [plot for picture in pictures for plot in _plots(picture)]
     # A figure draws itself when one of its plots is first laid out, and that one may be left out here.
     for absent in (plot for plot in _plots(figure) if plots and plot not in plots):
@@ -108,9 +109,13 @@ def _plots(model: LayoutDOM) -> list[Plot]:
     return [plot for child in getattr(model, "children", ()) for plot in _plots(child)]
 
 
-def _rows(layout: LayoutDOM) -> int:
-    """How many plots a phone must make room for."""
-    return sum(plot.visible and plot.sizing_mode == "stretch_both" for plot in _plots(layout))
+def _height(model: LayoutDOM) -> int:
+    """In pixels, on a phone, where every part stands over the next."""
+    if not model.visible or not _plots(model):
+        return LINE_HEIGHT * model.visible
+    if isinstance(model, Plot):
+        return PLOT_HEIGHT * (model.sizing_mode == "stretch_both")
+    return sum(map(_height, model.children))
 
 
 def _players(view: View[Any, Any], layout: LayoutDOM) -> list[Mapping[str, Any]]:

@@ -24,6 +24,8 @@ def stops_of(step: Step, served: Served) -> dict[str, list[Any]]:
         else:
             usual = _usual(setting, value, getattr(schema.defaults, name))
             values = [each for each in usual if each not in VIEWS[step.view].need_input]
+        # The state's own 1 and a listed 1.0 are equal, but are not written alike.
+        values = [value if each == value else each for each in values]
         values = list(dict.fromkeys(values if value in values else [value, *values]))
         is_ordered = isinstance(setting, Number) and value is not None
         stops[name] = sorted(values) if is_ordered else values

@@ -1,15 +1,18 @@
 """What a figure needs when a lesson shows only some of its parts."""
 
+from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from bokeh.layouts import column, row
 from bokeh.model import Model
-from bokeh.models import Plot
+from bokeh.models import Div, Plot
 
 from .style import GREY, plain_text, script, type_size
 
-NUMBER = {"font-size": type_size(26), "font-weight": "600", "line-height": "1.1"}
+NUMBER = {"font-size": type_size(26), "font-weight": "600", "line-height": "1.1", "white-space": "nowrap"}
 LABEL = {"font-size": type_size(13), "white-space": "pre-line", "line-height": "1.2"}
+WHOLE = {"min-width": "min-content"}
 # A legend takes its colours before it meets the page's theme, so it gets some that suit either.
 LEGIBLE = {"label_text_color": GREY, "background_fill_alpha": 0, "border_line_alpha": 0, "spacing": 8}
 
@@ -17,20 +20,34 @@ LEGIBLE = {"label_text_color": GREY, "background_fill_alpha": 0, "border_line_al
 class Readout:
     """Large numbers over plain labels, hidden until a lesson asks for them. A reading is "number\\nlabel"."""
 
-    def __init__(self, count: int, name: str = "readout", **options: Any) -> None:
-        self.readings = [
-            [
-                plain_text(f"{name} {part} {at}", styles=look, margin=(0, 5), **options)
+    def __init__(self, count: int = 1, name: str = "readout", **options: Any) -> None:
+        """`count` readings have their places from the start, for a script to write in."""
+        self._options = options
+        self.readings: list[list[Div]] = []
+        wrapping = {"flex-wrap": "wrap", "row-gap": "4px"}
+        self.layout = row(
+            name=name, sizing_mode="stretch_width", min_height=52, styles=wrapping, visible=False
+        )
+        self._make_places(count)
+
+    def show(self, *readings: str, colours: Sequence[str] = ()) -> None:
+        """`colours` are those that the readings have in the picture."""
+        self._make_places(len(readings))
+        for (number, label), text in zip(self.readings, chain(readings, repeat("")), strict=False):
+            number.text, _, label.text = text.partition("\n")
+        for place, colour in zip(self.layout.children, colours, strict=False):
+            place.styles = WHOLE | {"border-left": f"6px solid {colour}"}
+
+    def _make_places(self, count: int) -> None:
+        for at in range(len(self.readings), count):
+            pair = [
+                plain_text(f"{self.layout.name} {part} {at}", styles=look, margin=(0, 5), **self._options)
                 for part, look in (("number", NUMBER), ("label", LABEL))
             ]
-            for at in range(count)
-        ]
-        pairs = [column(*pair, sizing_mode="stretch_width", max_width=220) for pair in self.readings]
-        self.layout = row(*pairs, name=name, sizing_mode="stretch_width", min_height=52, visible=False)
-
-    def show(self, *readings: str) -> None:
-        for (number, label), text in zip(self.readings, readings, strict=True):
-            number.text, _, label.text = text.partition("\n")
+            self.readings.append(pair)
+            self.layout.children.append(
+                column(*pair, sizing_mode="stretch_width", max_width=240, styles=WHOLE)
+            )
 
 
 def when_without(absent: Model, chart: Plot, *changes: tuple[Any, dict[str, Any]]) -> None:

@@ -10,7 +10,7 @@ from bokeh.models import ColumnDataSource, HoverTool, NumeralTickFormatter, Rang
 
 import infotiles as it
 
-from .numbers import hidden_numbers, numbers_html
+from .panels import Readout
 from .player import Player
 from .style import GREY, drawn_in_browser, literal, plain_text, plot, script
 
@@ -31,7 +31,7 @@ class TrajectoriesFigure:
         drawn = drawn_in_browser("drawn", "xs", "ys", "colour", "label")
         heads = drawn_in_browser("heads", "x", "y", "colour", "label")
         caption = plain_text("caption", syncable=False, min_height=42)
-        self._readout, self._errors = hidden_numbers("readout"), hidden_numbers("errors")
+        self._readout, self._errors = Readout(), Readout(name="errors")
 
         self._plot = chart = plot(
             "trajectories",
@@ -78,7 +78,12 @@ class TrajectoriesFigure:
             model.js_on_change(change, redraw)
         self.size.take_keys(chart)
         self.layout = column(
-            caption, self._readout, self._errors, self.size.layout, chart, sizing_mode="stretch_both"
+            caption,
+            self._readout.layout,
+            self._errors.layout,
+            self.size.layout,
+            chart,
+            sizing_mode="stretch_both",
         )
 
     def show(
@@ -106,12 +111,13 @@ class TrajectoriesFigure:
         )
         self._bands.data = _band_rows([], [], [])
         last = [
-            (f"{name}, n = {sizes[-1]:,}", f"{value:.2f} nats", colour)
+            (f"{value:.2f} nats\n{name}, n = {sizes[-1]:,}", colour)
             for name, value, colour in zip(study.curves, values[:, -1], palette, strict=True)
             if np.isfinite(value)
         ]
-        self._readout.text = numbers_html([("True value", f"{study.truth:.2f} nats", GREY), *last])
-        self._errors.text = ""
+        readings, colours = zip((f"{study.truth:.2f} nats\ntrue value", GREY), *last, strict=True)
+        self._readout.show(*readings, colours=colours)
+        self._errors.show()
 
     def show_bands(self, study: Study, palette: Sequence[str]) -> None:
         """Shade the middle 90% of the draws."""
@@ -122,14 +128,15 @@ class TrajectoriesFigure:
             [outline[np.isfinite(outline)] for outline in outlines],
             list(palette),
         )
-        self._errors.text = numbers_html(
-            (f"{measure}, {name}", value.replace("-", "−"), colour)
+        errors = [
+            (f"{value.replace('-', '−')}\n{measure}, {name}", colour)
             for name, bias, variance, colour in zip(
                 study.curves, study.bias[:, -1], study.variance[:, -1], palette, strict=True
             )
-            for measure, value in [("Bias", f"{bias:+.3f} nats"), ("Variance", f"{_digits(variance)} nats²")]
+            for measure, value in [("bias (nats)", f"{bias:+.3f}"), ("variance (nats²)", _digits(variance))]
             if np.isfinite(variance)
-        )
+        ]
+        self._errors.show(*(text for text, _ in errors), colours=[colour for _, colour in errors])
 
 
 def _digits(value: float) -> str:

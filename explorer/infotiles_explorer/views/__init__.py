@@ -6,6 +6,7 @@ from ..shell.view import View
 from .bank.view import BankView
 from .cells.view import CellsView
 from .manifolds import ManifoldsView
+from .table.view import TableView
 from .tiles.view import TilesView
 from .tradeoff import TradeoffView
 from .trajectories.view import TrajectoriesView
@@ -13,6 +14,7 @@ from .trajectories.view import TrajectoriesView
 VIEWS: dict[str, type[View[Any, Any]]] = {
     "bank": BankView,
     "tiles": TilesView,
+    "table": TableView,
     "cells": CellsView,
     "trajectories": TrajectoriesView,
     "tradeoff": TradeoffView,

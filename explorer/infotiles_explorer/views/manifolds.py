@@ -15,8 +15,8 @@ from infotiles.frontend.maps import BINNINGS, SET_SUFFIXES, Pair, unfolding_map
 from ..figures.manifolds.map import METHOD_TITLES, MapFigure, MapPicture, map_picture
 from ..figures.manifolds.pair import PairFigure, PairPicture, opening_pair, pair_picture
 from ..figures.manifolds.truth import TruthFigure, truth_picture
-from ..figures.numbers import hidden_numbers, numbers_html
-from ..figures.style import GREY, beside, plain_text
+from ..figures.panels import Readout
+from ..figures.style import beside, plain_text
 from ..runtime.files import File, contents_of
 from ..runtime.settings import SEED, Choice, Count, Text, Typed, Whole
 from ..runtime.state import Store
@@ -117,15 +117,18 @@ class Scene:
 class _Figure:
     def __init__(self, on_pick: Callable[[int], None] | None = None) -> None:
         self._caption = plain_text("caption", min_height=42)
-        self._readout, self._errors = hidden_numbers("readout"), hidden_numbers("errors")
+        self._readout, self._errors = Readout(), Readout(name="errors")
         self._map, self.pair, self._truth = MapFigure(on_pick), PairFigure(), TruthFigure()
         self.pair.lower.children.append(self._truth.plot)
         halves = beside(self._map.plot, self.pair.layout)
-        self.layout = column(self._caption, self._readout, self._errors, halves, sizing_mode="stretch_both")
+        self.layout = column(
+            self._caption, self._readout.layout, self._errors.layout, halves, sizing_mode="stretch_both"
+        )
 
     def show(self, scene: Scene, upto: int | None) -> None:
         self._caption.text = _caption(scene.found, scene.maps)
-        self._readout.text, self._errors.text = _readout(scene.found), _errors(scene.maps)
+        self._readout.show(*_readings(scene.found))
+        self._errors.show(*_errors(scene.maps))
         self._map.show(scene.map, scene.picked)
         self._truth.show(scene.truth)
         self.pair.show(scene.pair, upto)
@@ -233,16 +236,14 @@ def _caption(found: it.SetMap, both: Mapping[str, it.SetMap]) -> str:
     return words + noted(found.notes)
 
 
-def _readout(found: it.SetMap) -> str:
-    numbers = [("Data sets", f"{len(found.sets):,}", GREY)]
-    if found.dimension is not None:
-        numbers.append(("Estimated dimension", f"{found.dimension:.1f}", GREY))
-    return numbers_html(numbers)
+def _readings(found: it.SetMap) -> list[str]:
+    dimension = [] if found.dimension is None else [f"{found.dimension:.1f}\nestimated dimension"]
+    return [f"{len(found.sets):,}\ndata sets", *dimension]
 
 
-def _errors(maps: Mapping[str, it.SetMap]) -> str:
+def _errors(maps: Mapping[str, it.SetMap]) -> list[str]:
     """That of the chosen cuts alone, so that a lesson can ask about the others."""
-    return numbers_html(
-        (f"Median error of the paths, with {binning} cuts", f"{found.path_error():.0%}", GREY)
+    return [
+        f"{found.path_error():.0%}\nmedian error of the paths, with {binning} cuts"
         for binning, found in [*maps.items()][-1:]
-    )
+    ]

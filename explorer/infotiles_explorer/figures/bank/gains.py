@@ -69,7 +69,7 @@ class GainsFigure:
         self._shading.transform.high = brightest
         self.colour_bar.show(with_unit("Gain", criterion), brightest, floor)
 
-        least = f"{gains.min():.3f}".replace("-", "−")
+        least = f"{gains.min():z.3f}".replace("-", "−")
         largest = f"{gains.max():.3f}\n{with_unit('largest gain', criterion)}\nleast: {least}"
         if floor is None:
             verdict = f"The criterion {criterion} never looks at the labels, so it has no noise floor."

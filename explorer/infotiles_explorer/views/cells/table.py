@@ -12,7 +12,7 @@ from infotiles.frontend.files import column_named
 from infotiles.frontend.runtime import collected_warnings
 
 from ...figures.cells.columns import columns_picture
-from ...runtime.files import content_of
+from ...runtime.files import File, content_of
 from ...runtime.results import Results
 from ...runtime.steps import Recipe, Step, call
 from ..captions import noted
@@ -34,6 +34,11 @@ class PairSteps(NamedTuple):
     cells: Step[it.Estimate]
 
 
+def reading_of(file: File, sheet: str, decimal: str) -> Step[pd.DataFrame]:
+    options = {"sheet": sheet or None, "decimal": None if decimal == "auto" else decimal}
+    return call(it.read_table, file.name, content=content_of(file), **options)
+
+
 class UploadedTable:
     """A table that has been read, with the matrix of its pairs."""
 
@@ -42,13 +47,15 @@ class UploadedTable:
         self._name, self._data, self._results = name, data, results
         with collected_warnings() as self._notes:
             table = results.of(data)
-        self._columns, self._unclear = table.columns, table.attrs["unclear"]
+        self._columns, self._unclear = table.columns, table.attrs.get("unclear", {})
         usable = [column for column in table if column not in self._unclear]
         if len(usable) < 2:
             raise it.InputError(next(iter(self._unclear.values()), f"{name} has only one column"))
         part = data.item(usable[:MATRIX_COLUMNS])
         if len(usable) > MATRIX_COLUMNS:
-            self._notes.append(f"the matrix has the first {MATRIX_COLUMNS} columns; type others under More")
+            self._notes.append(
+                f"the matrix has the first {MATRIX_COLUMNS} columns; others can be chosen by name"
+            )
         if len(table) > MATRIX_ROWS:
             self._notes.append(f"the matrix is from {MATRIX_ROWS:,} rows drawn at random")
             part = call(pd.DataFrame.sample, part, MATRIX_ROWS, random_state=0)
@@ -71,14 +78,17 @@ class UploadedTable:
     def of(cls, state: CellsState, results: Results) -> "UploadedTable":
         if (file := state.file) is None:
             raise it.InputError(NO_TABLE)
-        options = {
-            "sheet": state.sheet or None,
-            "decimal": None if state.decimal == "auto" else state.decimal,
-        }
-        data = call(it.read_table, file.name, content=content_of(file), **options).named("data")
+        return cls.of_step(
+            file.name, reading_of(file, state.sheet, state.decimal).named("data"), state, results
+        )
+
+    @classmethod
+    def of_step(
+        cls, name: str, data: Step[pd.DataFrame], state: CellsState, results: Results
+    ) -> "UploadedTable":
         asked = {"missing": state.missing} | ({"normalise": True} if state.normalise else {})
         key = (data.key, state.missing, state.normalise)
-        return results.keep("uploaded table", key, lambda: cls(file.name, data, results, **asked))
+        return results.keep("uploaded table", key, lambda: cls(name, data, results, **asked))
 
     def scenes(self, state: CellsState) -> Iterator[CellsScene]:
         """The cells and the value first, and then again with the slower test."""
@@ -115,7 +125,9 @@ class UploadedTable:
         return Recipe(call(pd.Series.reset_index, stacked, name=heading), readings)
 
     def _pair(self, state: CellsState) -> PairSteps:
-        names, remarks = self._named(state.x, state.y)
+        names, remarks = self.named(state.x, state.y)
+        if names[0] == names[1]:
+            raise it.InputError(f"x and y are both {names[0]!r}; choose two columns")
         columns = [self._data.item(name).named(side) for side, name in zip("xy", names, strict=True)]
         options = {"missing": state.missing, "rng": state.seed}
         estimate = call(it.mutual_information, *columns, **options).named("estimate")
@@ -140,7 +152,7 @@ class UploadedTable:
             return column
         return call(pd.Series.fillna, call(pd.Series.astype, column, "string"), MISSING_LANE)
 
-    def _named(self, x: str, y: str) -> tuple[tuple[str, str], list[str]]:
+    def named(self, x: str, y: str) -> tuple[tuple[str, str], list[str]]:
         """The columns asked for, or the first pair and the reason."""
         try:
             names = [column_named(name, self._columns) for name in (x, y) if name]
@@ -148,8 +160,6 @@ class UploadedTable:
             return self._first_pair, [str(error)]
         others = [name for name in self._first_pair if name not in names]
         x, y = (names.pop(0) if name else others.pop(0) for name in (x, y))
-        if x == y:
-            raise it.InputError(f"x and y are both {x!r}; choose two columns")
         for name in (x, y):
             if name in self._unclear:
                 raise it.InputError(self._unclear[name])

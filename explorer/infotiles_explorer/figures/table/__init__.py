@@ -1,0 +1,1 @@
+"""Figures of the three questions to a table."""

@@ -1,0 +1,185 @@
+"""Two tables in the plane of two columns, under a region whose share differs, beside the ranked columns."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from bokeh.layouts import column
+from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, Range1d
+from bokeh.transform import linear_cmap
+
+import infotiles as it
+
+from ...reports.comparison import LEVEL, counting_in_words, pairs_in_words, pvalue_in_words, verdict
+from ..panels import Readout
+from ..style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PURPLE,
+    beside,
+    literal,
+    name_ticks,
+    plain_text,
+    plot,
+    small_text,
+    stack,
+    type_size,
+)
+from .axes import Lanes, Line, axis_of
+
+MAX_POINTS = 1500
+MAX_COLUMNS = 12
+LONGEST_TICK = 14
+SIDES = ("left", "right", "bottom", "top")
+
+
+@dataclass(frozen=True, eq=False)
+class ChangesPicture:
+    found: it.Comparison
+    region: int | None
+    """The one that is drawn, counted from 0."""
+    names: list[Any]
+    ticks: list[dict[float, str]]
+    points: dict[str, Any]
+    boxes: dict[str, list[float]]
+    key: str
+
+
+def changes_picture(found: it.Comparison, p: pd.DataFrame, q: pd.DataFrame, region: int) -> ChangesPicture:
+    """Past the last region, that is drawn. With none, the plane is that of the clearest changes."""
+    at = min(region, len(found.regions) - 1) if found.regions else None
+    conditions = {} if at is None else {each.column: each for each in found.regions[at].conditions}
+    pair = [name for names in found.pairs.to_numpy()[:1, :2] for name in names]
+    # A region of three columns is best seen in the plane of two whose relation changed.
+    related = next((list(each) for each in found.pairs.to_numpy()[:, :2] if set(each) <= set(conditions)), [])
+    wanted = list(
+        dict.fromkeys([*related * (len(conditions) > 2), *conditions, *pair, *found.columns.column])
+    )
+    names, rng = wanted[:2], np.random.default_rng(0)
+    # Equally many rows of each, so that more dots mean a larger share.
+    size = min(len(p), len(q), MAX_POINTS)
+    columns = wanted[: max(2, len(conditions))]
+    rows = pd.concat(
+        [each[columns].iloc[rng.permutation(len(each))[:size]] for each in (p, q)], ignore_index=True
+    )
+
+    def meets(name: Any) -> np.ndarray:
+        assert at is not None
+        return replace(found.regions[at], conditions=(conditions[name],)).contains(rows)
+
+    axes: list[Lanes | Line] = [
+        axis_of(rows[name], getattr(conditions.get(name), "labels", None)) for name in names
+    ]
+    places = [axis.place(rows[name], rng) for axis, name in zip(axes, names, strict=True)]
+    spans = [
+        axis.spans(rows[name], meets(name), own.low, own.high) if (own := conditions.get(name)) else [(0, 1)]
+        for axis, name in zip(axes, names, strict=True)
+    ]
+    if len(names) == 1:
+        places, spans = [*places, rng.random(len(rows))], [*spans, [(0, 1)]]
+    unseen = [name for name in conditions if name not in names]
+    kept = rng.permutation(np.flatnonzero(np.all([np.ones(len(rows), bool), *map(meets, unseen)], axis=0)))
+    points = {
+        "x": places[0][kept].astype(np.float32),
+        "y": places[1][kept].astype(np.float32),
+        "table": (kept >= size).astype(np.int8),
+    }
+    corners = [(*across, *up) for across, up in product(*spans)] if conditions else []
+    boxes = {side: [float(box[place]) for box in corners] for place, side in enumerate(SIDES)}
+    among = f", of which only those with {' and '.join(str(conditions[name]) for name in unseen)}" * bool(
+        unseen
+    )
+    key = f"Orange: {found.names[0]}. Blue: {found.names[1]}. {size:,} rows of each are drawn{among}."
+    return ChangesPicture(found, at, names, [axis.ticks for axis in axes], points, boxes, key)
+
+
+class ChangesFigure:
+    def __init__(self) -> None:
+        self._readout = Readout(3)
+        self._readout.layout.visible = True
+        self._caption = plain_text("changes caption")
+        self._region = plain_text(
+            "region", styles={"border-left": f"6px solid {PURPLE}", "padding-left": "8px"}
+        )
+        self._key = small_text("changes key")
+        self._points = ColumnDataSource({"x": [], "y": [], "table": []}, name="rows")
+        self._boxes = ColumnDataSource({side: [] for side in SIDES}, name="region boxes")
+        self._plane = plane = plot(
+            "changes plot", x_range=Range1d(0, 1), y_range=Range1d(0, 1), min_height=240
+        )
+        tables = linear_cmap("table", [ORANGE, BLUE], 0, 1)
+        plane.quad(source=self._boxes, fill_color=PURPLE, fill_alpha=0.14, line_color=PURPLE, line_width=3)
+        plane.scatter(source=self._points, size=4, fill_color=tables, fill_alpha=0.65, line_color=None)
+        plane.grid.visible = False
+
+        keys = ("row", "name", "divergence", "alpha", "words")
+        self._columns = ColumnDataSource({key: [] for key in keys}, name="changed columns")
+        self._ranks = ranks = plot(
+            "columns plot",
+            x_range=Range1d(0, 1),
+            y_range=Range1d(1, 0),
+            x_axis_label="Divergence (nats)",
+            min_height=200,
+        )
+        bars = ranks.hbar("row", 0.7, "divergence", source=self._columns, color=GREY, alpha="alpha")
+        written = {"x_offset": 6, "text_baseline": "middle", "text_font_size": "13px", "text_color": GREY}
+        ranks.text("divergence", "row", "words", source=self._columns, **written)
+        ranks.add_tools(HoverTool(renderers=[bars], tooltips=[("", "@name"), ("nats", "@divergence{0.000}")]))
+        ranks.ygrid.visible = False
+        ranks.xaxis.ticker.desired_num_ticks = 3
+        each = small_text("columns key", text="Each column by itself, with its corrected p-value")
+        self._list = plain_text("regions", styles={"white-space": "pre-line", "font-size": type_size(13)})
+        pictures = beside(
+            stack(self._region, self._key, plane, name="region panel"),
+            stack(self._list, stack(each, ranks, name="columns panel"), max_width=380),
+        )
+        self.layout = column(self._readout.layout, self._caption, pictures, sizing_mode="stretch_both")
+
+    def show(self, picture: ChangesPicture) -> None:
+        found = picture.found
+        changed = int((found.columns.pvalue <= LEVEL).sum())
+        self._readout.show(
+            f"{pvalue_in_words(found.pvalue)}\nof {found.sizes[0]:,} rows against {found.sizes[1]:,}",
+            f"{changed} of {len(found.columns):,}\ncolumns changed",
+            f"{len(found.regions)}\n{'region' if len(found.regions) == 1 else 'regions'} found",
+        )
+        self._caption.text = _caption(found)
+        self._region.text = "No region is clearly commoner in one table."
+        if (at := picture.region) is not None:
+            self._region.text = f"Region {at + 1} of {len(found.regions)}. {found.regions[at]}"
+        self._list.text = "\n".join(f"{number}. {each}" for number, each in enumerate(found.regions, 1))
+        self._key.text, self._points.data, self._boxes.data = picture.key, picture.points, picture.boxes
+        self._plane.yaxis.visible = len(picture.names) > 1
+        for axis, name, ticks in zip(self._plane.axis, picture.names, picture.ticks, strict=False):
+            _label(axis, str(name), ticks)
+        is_crowded = sum(len(name[:LONGEST_TICK]) + 2 for name in picture.ticks[0].values()) > 40
+        self._plane.xaxis.major_label_orientation = 0.6 if is_crowded else "horizontal"
+
+        first = found.columns.head(MAX_COLUMNS)
+        self._columns.data = {
+            "row": np.arange(len(first)),
+            "name": list(map(str, first.column)),
+            "divergence": first.divergence.to_numpy(),
+            "alpha": np.where(first.pvalue <= LEVEL, 1, 0.3),
+            "words": list(map(pvalue_in_words, first.pvalue)),
+        }
+        self._ranks.x_range.end = 1.6 * max(first.divergence.max(), 0.02)
+        self._ranks.y_range.update(start=len(first) - 0.4, end=-0.6)
+        name_ticks(self._ranks.yaxis[0], list(map(str, first.column)))
+
+
+def _label(axis: Any, name: str, ticks: dict[float, str]) -> None:
+    short = [
+        text if len(text) <= LONGEST_TICK + 6 else f"{text[: LONGEST_TICK + 5]}…" for text in ticks.values()
+    ]
+    places = {"places": list(ticks), "names": short}
+    formatter = CustomJSTickFormatter(code="return names[places.indexOf(tick)] ?? ''", args=places)
+    axis.update(axis_label=literal(name), ticker=FixedTicker(ticks=sorted(ticks)), formatter=formatter)
+
+
+def _caption(found: it.Comparison) -> str:
+    counted = [counting_in_words(found)] if found.regions else []
+    return " ".join([verdict(found), *pairs_in_words(found)[:2], *counted])

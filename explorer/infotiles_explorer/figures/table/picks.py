@@ -1,0 +1,136 @@
+"""What each column would add about the target, as the columns are picked one by one."""
+
+from typing import Any
+
+import numpy as np
+from bokeh.layouts import column
+from bokeh.models import ColumnDataSource, HoverTool, Range1d
+
+import infotiles as it
+
+from ...reports.selection import remarks, verdict
+from ..panels import Readout
+from ..player import Player
+from ..style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    VERMILION,
+    drawn_in_browser,
+    name_ticks,
+    plain_text,
+    plot,
+    script,
+    small_text,
+    stack,
+)
+
+# Besides the picks, this many of the columns that tell most alone are drawn.
+MAX_OTHERS = 12
+BARS = ("row", "name", "gain", "colour", "words")
+KEY = (
+    "Blue: picked, with what it added. Orange: would add more than shuffled columns do (the dashed line). "
+    "Outline: before any pick."
+)
+
+
+class PicksFigure:
+    """Holds a frame for each number of picks, so that the browser plays them without the server."""
+
+    def __init__(self) -> None:
+        self.player = Player("picks", "Columns picked")
+        self._frames = ColumnDataSource(
+            {key: [] for key in (*BARS, "floor", "caption", "readings")}, name="pick frames"
+        )
+        self._alone = ColumnDataSource({"row": [], "gain": []})
+        bars, floor = drawn_in_browser("offers", *BARS), drawn_in_browser("floor", "floor")
+        caption = plain_text("picks caption", syncable=False, min_height=42)
+        readout = Readout(2, syncable=False)
+        readout.layout.visible = True
+        self._plot = chart = plot(
+            "picks plot",
+            x_range=Range1d(0, 1),
+            y_range=Range1d(1, 0),
+            x_axis_label="Information added (nats)",
+            min_height=280,
+        )
+        rows = {"y": "row", "right": "gain", "height": 0.72}
+        chart.hbar(**rows, source=self._alone, fill_color=None, line_color=GREY)
+        drawn = chart.hbar(**rows, source=bars, fill_color="colour", line_color=None)
+        chart.vspan("floor", source=floor, color=VERMILION, line_width=2, line_dash="dashed")
+        written = {"x_offset": 6, "text_baseline": "middle", "text_font_size": "13px", "text_color": GREY}
+        chart.text("gain", "row", "words", source=bars, **written)
+        chart.add_tools(HoverTool(renderers=[drawn], tooltips=[("", "@name"), ("nats", "@gain{0.000}")]))
+        chart.ygrid.visible = False
+        chart.xaxis.ticker.desired_num_ticks = 4
+        redraw = script(
+            "picks",
+            frames=self._frames,
+            slider=self.player.slider,
+            bars=bars,
+            floor=floor,
+            caption=caption,
+            readings=readout.readings,
+        )
+        for model, change in [(self.player.slider, "value"), (self._frames, "data"), (chart, "inner_width")]:
+            model.js_on_change(change, redraw)
+        self.player.take_keys(chart)
+        picture = stack(small_text("picks key", text=KEY), chart, name="picks panel")
+        self.layout = column(readout.layout, caption, self.player.layout, picture, sizing_mode="stretch_both")
+
+    def show(self, found: it.ColumnSelection, picks: int | None) -> None:
+        """`picks` is where the player stands, and None is its end."""
+        picked = [found.candidates.index(name) for name in found.columns]
+        ranked = np.argsort(-found.offers[0], kind="stable").tolist()
+        wanted = {*picked, *[at for at in ranked if at not in picked][:MAX_OTHERS]}
+        shown, last = [at for at in ranked if at in wanted], len(picked)
+        frames = [_frame(found, shown, size) for size in range(last + 1)]
+        widest = max(max(*frame["gain"], frame["floor"]) for frame in frames)
+        self._plot.x_range.end = 1.2 * max(widest, 0.02)
+        self._plot.y_range.update(start=len(shown) - 0.4, end=-0.6)
+        name_ticks(self._plot.yaxis[0], [found.candidates[at] for at in shown])
+        self._alone.data = {"row": np.arange(len(shown)), "gain": frames[0]["gain"]}
+        self._frames.data = {key: [frame[key] for frame in frames] for key in self._frames.data}
+        self.player.offer(range(last + 1), last if picks is None else min(picks, last))
+
+
+def _frame(found: it.ColumnSelection, shown: list[int], size: int) -> dict[str, Any]:
+    floor, total = float([*found.floors, found.floor][size]), found.gains[:size].sum()
+    names, picked = (
+        [found.candidates[at] for at in shown],
+        dict(zip(found.columns[:size], found.gains, strict=False)),
+    )
+    gains = [
+        float(max(0, picked.get(name, offer)))
+        for name, offer in zip(names, found.offers[size, shown], strict=True)
+    ]
+    colours = [
+        BLUE if name in picked else ORANGE if gain > floor else GREY
+        for name, gain in zip(names, gains, strict=True)
+    ]
+    return {
+        "row": list(range(len(shown))),
+        "name": names,
+        "gain": gains,
+        "colour": colours,
+        "words": [
+            "" if colour == GREY else f"{gain:.3f}" for colour, gain in zip(colours, gains, strict=True)
+        ],
+        "floor": floor,
+        "caption": _caption(found, size),
+        "readings": [
+            f"{size} of {len(found.candidates):,}\ncolumns picked",
+            f"{total:.2f} nats\nsum of their gains",
+        ],
+    }
+
+
+def _caption(found: it.ColumnSelection, size: int) -> str:
+    if not found.columns:
+        return verdict(found)
+    if size == 0:
+        return f"A bar is what a column tells about {found.target}, or its half of what a pair tells."
+    at = size - 1
+    notable = f" ({words})" if (words := remarks(found, at)) else ""
+    last = f" {verdict(found)}" if size == len(found.columns) else ""
+    return f"Pick {size}, {found.columns[at]}, adds {found.gains[at]:.3f} nats{notable}.{last}"

@@ -1,0 +1,154 @@
+"""The table view's controls and tabs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from bokeh.layouts import column, row
+from bokeh.models import LayoutDOM, Select
+
+from infotiles.frontend.files import TABLE_SUFFIXES
+
+from ...figures.style import select, small_text
+from ...runtime.files import File
+from ...runtime.progress import Progress
+from ...runtime.state import Store
+from ...runtime.steps import Recipe
+from ...shell.tabs import Tabs
+from ...shell.upload import Upload
+from ...shell.view import View
+from ..captions import noted
+from ..cells.view import MAX_MEGABYTES
+from .compare import CompareQuestion
+from .lags import LagsQuestion
+from .pairs import PairsQuestion
+from .question import Owner, Question
+from .select import SelectQuestion
+from .source import Picker, Source
+from .state import TableState
+
+QUESTIONS: dict[str, type[Question[Any]]] = {
+    "select": SelectQuestion,
+    "compare": CompareQuestion,
+    "lags": LagsQuestion,
+    "pairs": PairsQuestion,
+}
+MAX_PICKERS = 3
+SHUFFLED = "this is the check with shuffled data, in which there is nothing to find"
+
+
+class Scene(NamedTuple):
+    tab: str
+    pickers: Sequence[Picker]
+    about: str
+    answer: Any = None
+    """None until it is known. The columns can be chosen meanwhile, and if it fails."""
+
+
+class _Page:
+    """A question's figure, under the choice of columns and over what is known of the table."""
+
+    def __init__(self, tab: str, view: Owner | None) -> None:
+        self._question = QUESTIONS[tab](view)
+        self._shown: Sequence[Picker] = ()
+        self._boxes = [select(f"{tab} picker {at}", width=190, visible=False) for at in range(MAX_PICKERS)]
+        self._about = small_text(f"{tab} about")
+        boxes = row(
+            *self._boxes, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}, visible=bool(view)
+        )
+        self._question.layout.visible = False
+        self.layout = column(boxes, self._question.layout, self._about, sizing_mode="stretch_both")
+        for at, box in enumerate(self._boxes if view else ()):
+            self._report(at, box, view)
+
+    def show(self, scene: Scene, state: TableState) -> None:
+        self._shown, self._about.text = scene.pickers, scene.about
+        for at, box in enumerate(self._boxes):
+            box.visible = at < len(scene.pickers)
+            if box.visible:
+                _, label, options, value = scene.pickers[at]
+                box.update(title=label, options=list(options), value=value)
+        if scene.answer is not None:
+            self._question.draw(scene.answer, state)
+            self._question.layout.update(visible=True, styles={})
+
+    def fade(self) -> None:
+        """Until the next answer, since it no longer matches the controls."""
+        self._question.layout.styles = {"opacity": "0.35"}
+
+    def _report(self, at: int, box: Select, view: Any) -> None:
+        def changed(_attribute: str, _old: str, new: str) -> None:
+            if new != self._shown[at].value:
+                view.change(self._shown[at].key, new)
+
+        box.on_change("value", changed)
+
+
+class TableView(View[TableState, Scene]):
+    question = "What does this table tell?"
+    defaults = TableState()
+    in_sight = ("data", "k", "region", "lags", "history", "missing", "normalise", "shuffle")
+    # The page offers columns over its figure, and a lesson as controls.
+    under_more = ("n", "sheet", "decimal", "seed", "target", "x", "y")
+
+    def __init__(self, store: Store[TableState], say: Callable[[str], None]) -> None:
+        super().__init__(store, say)
+        self.upload = Upload(
+            "Upload a table or two", TABLE_SUFFIXES, MAX_MEGABYTES, self._receive, say, several=True
+        )
+        self._tabs = Tabs(store, "tab", self.change, lambda tab: _Page(tab, self))
+        self.body = self._tabs.layout
+        store.watch(self._fade)
+
+    @classmethod
+    def panels(cls, state: TableState) -> Mapping[str, str]:
+        return QUESTIONS[state.tab].panels
+
+    def played(self, state: TableState) -> set[str]:
+        return {"picks", "cuts"}
+
+    def unused(self, state: TableState) -> set[str]:
+        used = {"data", "seed", *QUESTIONS[state.tab].uses}
+        used |= {"n"} if state.data == "example" else {"sheet", "decimal"}
+        return {*self.in_sight, *self.under_more} - used
+
+    def adjusted(self, state: TableState, changed: str) -> TableState:
+        # Each question has an example of its own.
+        if changed in ("data", "sheet") or (changed == "tab" and state.data == "example"):
+            return state.for_new_table()
+        if changed == "region":
+            return state
+        return replace(state, picks=None, region=1, now="" if changed == "by" else state.now)
+
+    def compute(self, state: TableState) -> Iterator[Scene | Progress]:
+        source, question = Source(state, self.results), QUESTIONS[state.tab]
+        notes = [*[SHUFFLED] * (state.shuffle and "shuffle" in question.uses), *source.notes]
+        yield (asked := Scene(state.tab, question.pickers(source), source.about + noted(notes)))
+        for each in question.compute(source):
+            if isinstance(each, Progress):
+                yield each
+            else:
+                yield asked._replace(about=source.about + noted([*notes, *each.notes], 5), answer=each.scene)
+
+    def draw(self, scene: Scene) -> None:
+        self._tabs.pages[scene.tab].show(scene, self.state)
+
+    def recipe(self, state: TableState) -> Recipe:
+        return QUESTIONS[state.tab].recipe(Source(state, self.results))
+
+    def figure(self, state: TableState) -> LayoutDOM:
+        (page := _Page(state.tab, None)).show(self.last_scene(state), state)
+        return page.layout
+
+    def _fade(self, changed: set[str]) -> None:
+        if changed - {"region", *self.played(self.state)}:
+            self._tabs.pages[self.state.tab].fade()
+
+    def _receive(self, files: tuple[File, ...]) -> None:
+        if len(files) > 2:
+            self.say(f"Upload one table, or two to compare, and not {len(files)}.")
+            return
+        # A link's choice of columns waits for the first upload, but is not forced on a later one.
+        is_awaited = self.state.data == "upload" and not self.state.files
+        state = self.state if is_awaited else replace(self.state.for_new_table(), sheet="", decimal="auto")
+        self.go_to(replace(state, data="upload", files=files, tab="compare" if files[1:] else state.tab))
