@@ -25,7 +25,8 @@ class Coded:
     """Shape (codes, features). Over the rows, the features are centred and orthonormal, the plainest first."""
     orders: np.ndarray
     """How intricate each feature is: 0 for a trend or a contrast, 1 for a spread or a gap, 2 for a curve."""
-    skews: np.ndarray
+    shapes: np.ndarray
+    """See `shapes_of`."""
 
     @property
     def width(self) -> int:
@@ -53,8 +54,14 @@ def coded(column: Column) -> Coded:
             basis[:, at] /= np.sqrt(square)
             kept[at] = True
     basis = basis[:, kept]
-    skews = shares @ (basis * basis * basis)
-    return Coded(codes.astype(np.uint8), basis.astype(np.float32), orders[kept], skews.astype(np.float32))
+    return Coded(codes.astype(np.uint8), basis.astype(np.float32), orders[kept], shapes_of(basis, shares))
+
+
+def shapes_of(features: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Two rows: each feature's skewness, and its largest square."""
+    squares = features * features * (shares > 0)[:, np.newaxis]
+    skews = shares @ (squares * features) / (shares @ squares + 1e-9) ** 1.5
+    return np.array([skews, squares.max(axis=0)], np.float32)
 
 
 def common_labels(values: np.ndarray, most: int, least_rows: int) -> np.ndarray:

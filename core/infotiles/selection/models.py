@@ -29,6 +29,8 @@ class Model(ABC):
     """How much of what is untold lies in each row. They sum to 1."""
     residuals: np.ndarray
     """Shape (channels, rows). A channel's sum, weighted by a standard feature, has a variance of about 1."""
+    surprise: float
+    """The square of the residual of a row that was not expected."""
 
     def __init__(self, rows: int) -> None:
         self.design, self._groups = np.ones((rows, 1), np.float32), np.zeros(1, int)
@@ -80,6 +82,7 @@ class ClassModel(Model):
         # The commonest class follows from the rest. A class that is no longer confused gets no say.
         factor = np.linalg.cholesky(total[1:, 1:] + 0.5 * np.eye(count - 1))
         self._whitening = solve_triangular(factor, np.eye(count)[1:], lower=True).astype(np.float32)
+        self.surprise = float(np.median(self._whitening[:, 1:].diagonal() ** 2))
         self._expected, self._bounds = self._whitening @ chances, chances[:-1].cumsum(axis=0)
         self.residuals = self._whitening.take(self.classes, axis=1) - self._expected
 
@@ -104,6 +107,7 @@ class NumberModel(Model):
         scores = normal_quantiles(rows)[ranks]
         self._scores, self.classes = (scores / scores.std()).astype(np.float32), ranks * SLICES // rows
         self.weights, self._variance = np.full(rows, 1 / rows), 1.0
+        self.surprise = 4 / rows
         self._mean = self._spread = Fit(np.zeros((1, 1)), np.array([1e-3]))
         self._settle(self._scores)
 

@@ -12,6 +12,8 @@ from .models import Model
 
 # A feature's remainder is not believed if it has less than this share of the variance.
 RIDGE = 0.002
+# The ridge grows until one row gives about this χ² at most. It matters when few rows are still in doubt.
+ONE_ROW = 4
 ROWS_AT_ONCE = 2048
 FEATURES_AT_ONCE = 512
 
@@ -44,12 +46,13 @@ class Untold:
         own = slice(self.channels)
         return self.model.residuals - self._known_sums[:, own].T @ self._probes[: self._size]
 
-    def squares(self, parts: Iterable[np.ndarray], skews: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def squares(self, parts: Iterable[np.ndarray], shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each feature's χ² beyond the model and its block's earlier features, and its degrees of freedom.
 
         `parts` are runs of rows, of shape (rows, blocks, features). The χ² have the shape (blocks, features,
         1 + shuffles).
         """
+        skews, peaks = shapes
         blocks, width = skews.shape
         sums, grams, start = (
             np.zeros((blocks * width, len(self._probes))),
@@ -65,7 +68,8 @@ class Untold:
         shared = sums[:, : self._size]
         scores = (sums[:, self._size :] - shared @ self._known_sums).reshape(blocks, width, -1)
         shared = shared.reshape(blocks, width, -1)
-        ridges = RIDGE * np.maximum(grams.diagonal(axis1=1, axis2=2), 1)[:, np.newaxis]
+        least = RIDGE * np.maximum(grams.diagonal(axis1=1, axis2=2), 1)
+        ridges = np.maximum(least, peaks * self.model.surprise / ONE_ROW)[:, np.newaxis]
         inverses = np.linalg.inv(np.linalg.cholesky(grams - shared @ shared.mT + ridges * np.eye(width)))
         scores = (inverses @ scores).astype(np.float32).reshape(blocks, width, -1, self.channels)
         # A rare value that meets a rare class is a Poisson count, whose tail is far longer than a normal's.
@@ -91,7 +95,7 @@ class Shelf:
         """Each column's evidence, of shape (columns, draws). As many features count as make it strongest."""
         found = np.empty((self._count, draws))
         for stack in self._stacks:
-            squares, freedom = untold.squares(stack.parts(), stack.skews)
+            squares, freedom = untold.squares(stack.parts(), stack.shapes)
             each = evidence(squares.cumsum(axis=1), freedom.cumsum(axis=1)[:, :, np.newaxis])
             # Neyman's smooth test, with a charge for the choice of its order.
             charges = 2 * np.log(np.arange(1, each.shape[1] + 1))
@@ -104,10 +108,10 @@ class _Stack:
         self.places, self._codes = places, np.column_stack([own.codes for own in columns])
         self._starts = np.cumsum([0, *(len(own.basis) for own in columns)])
         self._bases = np.zeros((self._starts[-1], width), np.float32)
-        self.skews = np.zeros((len(columns), width), np.float32)
+        self.shapes = np.zeros((2, len(columns), width), np.float32)
         for at, own in enumerate(columns):
             self._bases[self._starts[at] : self._starts[at + 1], : own.width] = own.basis
-            self.skews[at, : own.width] = own.skews
+            self.shapes[:, at, : own.width] = own.shapes
 
     def parts(self) -> Iterator[np.ndarray]:
         for rows in slices(len(self._codes), ROWS_AT_ONCE):

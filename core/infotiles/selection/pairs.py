@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from .._support.threads import slices
-from .coding import Coded
+from .coding import Coded, shapes_of
 from .offers import ROWS_AT_ONCE, Untold, evidence
 
 # How often the best pair of noise columns passes its floor.
@@ -82,10 +82,8 @@ class Pairs:
         products = self.products(first, second)
         own = [self._columns[at].features(8) for at in (first, second)]
         block, count = np.hstack([*own, products])[:, np.newaxis], products.shape[1]
-        skews = np.zeros(block.shape[1:], np.float32)
-        seconds = (products * products).mean(axis=0) + 1e-6
-        skews[0, -count:] = (products * products * products).mean(axis=0) / seconds**1.5
-        squares, freedom = untold.squares([block], skews)
+        shapes = shapes_of(block[:, 0], np.full(len(block), 1 / len(block), np.float32))
+        squares, freedom = untold.squares([block], shapes[:, np.newaxis])
         # Errors that are larger where the product is large would otherwise pass for a link.
         seen, expected = (untold.model.residuals**2).mean(axis=0), untold.model.weights
         excess = (seen @ products**2 / (expected @ products**2 + 1e-9)).clip(1) ** 0.5

@@ -89,7 +89,9 @@ class Search:
                 Untold(self._model), left, everyone, [*combinations(self._chosen, 2)]
             ):
                 new = tuple(sorted(set(pair) - set(self._chosen), key=lambda at: -offers[at]))
-                if strength * self._nats > bar and len(new) <= room:
+                # Two columns that tell more apart than together are picked one at a time.
+                least = max(bar, offers[list(new)].sum() if len(new) == 2 else 0)
+                if strength * self._nats > least and len(new) <= room:
                     offer = (strength * self._nats + offers[list(new)].sum() - bar + floor) / len(new)
                     found.append(
                         _Proposal(
