@@ -55,6 +55,11 @@ class Direction:
         """None if the target's history leaves nothing to explain."""
         now = self.target.at(self.ticks)
         conditions = Conditions(self._past(self.target, self.ticks), [now])
+        if conditions.rows - len(conditions.sizes) < LEAST_PAIRS / 2:
+            raise InputError(
+                f"{self.target.name} has so many labels that a history of {self.history} hardly ever recurs; "
+                "merge rare labels, or use a shorter history"
+            )
         features = features_of(now, conditions, crossed=True)
         return features and Surrogates(features, conditions, count, chance)
 

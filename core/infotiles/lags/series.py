@@ -1,11 +1,10 @@
 """Two series on one clock, and the rows that a lag pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from .._support.errors import InputError
 from ..estimates.adjusted.conditions import shares
@@ -48,7 +47,10 @@ def two_series(x: Any, y: Any, time: Any, remarks: Remarks) -> tuple[Series, Ser
     if time is None:
         time = next((table.index for table in tables if isinstance(table.index, TIMED)), None)
     if time is not None:
-        tables.append(_one_column("time", pd.Series(time) if isinstance(time, pd.Index) else time))
+        is_index = isinstance(time, pd.Index)
+        table = _one_column("time", pd.Series(time) if is_index else time)
+        # An index has no index of its own to be aligned by.
+        tables.append(replace(table, index=None) if is_index else table)
     first, second, *times = aligned(tables, remarks)
     if first.rows < LEAST_PAIRS:
         names = f"{first.name(0)} and {second.name(0)}"
@@ -65,13 +67,13 @@ def two_series(x: Any, y: Any, time: Any, remarks: Remarks) -> tuple[Series, Ser
 
 
 def evenly(x: Series, y: Series) -> tuple[np.ndarray, np.ndarray]:
-    """Normal scores, or whether the label is the commonest, at even steps with NaN in the gaps."""
+    """Ranks, or whether the label is the commonest, at even steps with NaN in the gaps."""
     ticks = np.union1d(x.ticks, y.ticks)
     steps = np.diff(ticks, prepend=ticks[0])
     places = (steps if steps.sum() < LONGEST_GAP * len(ticks) else steps.clip(max=LONGEST_GAP)).cumsum()
     found = np.full((2, places[-1] + 1), np.nan)
     for row, own in zip(found, (x, y), strict=True):
-        scores = own.values == np.bincount(own.values).argmax() if own.is_label else ndtri(shares(own.values))
+        scores = own.values == np.bincount(own.values).argmax() if own.is_label else shares(own.values)
         row[places[np.searchsorted(ticks, own.ticks)]] = scores
     return found[0], found[1]
 
@@ -106,8 +108,8 @@ def _without_repeats(name: str, clock: Clock, columns: list[Column], remarks: Re
     clashes = pd.Series(ticks).duplicated(keep=False).to_numpy()
     if clashes.mean() > MOST_CLASHES:
         raise InputError(
-            f"{clashes.sum():,} of {len(rows):,} rows share their {name} with another row; if the table holds "
-            "several series, take one of them, or average the rows of each time"
+            f"{clashes.sum():,} of {len(rows):,} rows share their {name} with another row; if the table "
+            "holds several series, take one of them, or average the rows of each time"
         )
     if copies.any():
         remarks.notes.append(f"dropped {copies.sum():,} rows that repeat another row and its {name}")

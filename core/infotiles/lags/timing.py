@@ -48,7 +48,7 @@ def clock_of(name: str, cells: np.ndarray | pd.Series, frequency: pd.DateOffset 
     gaps = int(np.count_nonzero(counts > 1))
     spanned = f"; pairs keep their true distance across its {gaps:,} gap{'s' * (gaps > 1)}" if gaps else ""
     notes.append(f"one step of {name} is {words}{spanned}")
-    if words == "1 day" and gaps > 1 and cells.dtype.kind == "M" and cells.dt.dayofweek.max() < 5:
+    if words == "1 day" and gaps > 1 and cells.dtype.kind == "M" and cells.dt.day_of_week.max() < 5:
         notes.append(WEEKENDS.format(name))
     return Clock(rows, np.concatenate([[0], counts.cumsum()])[place], tuple(notes))
 
@@ -66,10 +66,7 @@ def _parsed(name: str, cells: pd.Series) -> pd.Series:
 
 def _steps(name: str, times: np.ndarray) -> tuple[float, np.ndarray]:
     """The length of a step, and how many lie between each time and the next."""
-    distances, places = np.diff(times), np.arange(len(times))
-    slope, start = np.polyfit(places, times - times[0], 1)
-    if np.abs(times - times[0] - start - slope * places).max() < 0.4 * slope:
-        return float(slope), np.ones(len(distances), np.int64)
+    distances = np.diff(times)
     # The shortest common distance, since most rows may be missing.
     short = np.quantile(distances, 0.1, method="lower")
     step = np.median(distances[distances < 1.75 * short])
@@ -78,10 +75,21 @@ def _steps(name: str, times: np.ndarray) -> tuple[float, np.ndarray]:
         step = distances[single].mean() if single.any() else step
     counts = np.round(distances / step)
     errors = np.abs(distances / step - counts)
+    if np.mean(errors > 0.2) > 0.1 and _is_jittered(times):
+        return float(distances.mean()), np.ones(len(distances), np.int64)
     if np.mean((errors < 0.25) & (counts > 0)) < 0.6 or np.mean(counts == 1) < 0.15:
         raise InputError(f"{name} keeps no regular step; resample the series, or give no times to count rows")
     is_whole = (errors <= OFF_STEP) & (counts > 0)
     return float(step), np.where(is_whole, counts.clip(max=BREAK), BREAK).astype(np.int64)
+
+
+def _is_jittered(times: np.ndarray) -> bool:
+    """Whether the times only wobble about even steps, with no gap."""
+    distances, places = np.diff(times), np.arange(len(times))
+    step, start = np.polyfit(places, times - times[0], 1)
+    return bool(
+        np.abs(times - times[0] - start - step * places).max() < 0.45 * step and distances.max() < 1.8 * step
+    )
 
 
 def _duration(seconds: float, is_uneven: bool) -> str:

@@ -119,7 +119,9 @@ def test_conditions_and_memory_leave_the_p_values_uniform(rng, kind):
         }.get(kind, (4 * np.sin(2 * z), z))
         return it.independence_test(effect + a, effect + b, 39, rng, given=known, serial=is_serial).pvalue
 
-    assert stats.kstest([pvalue() for _ in range(50)], "uniform").pvalue > 0.01
+    found = np.array([pvalue() for _ in range(50)])
+    assert np.mean(found <= 0.05) <= 0.14
+    assert 0.33 < found.mean() < 0.67
 
 
 @pytest.mark.large
@@ -148,11 +150,11 @@ def test_awkward_conditions(rng):
     assert "once the conditions are known" in it.independence_test(x, y, given=x).notes[0]
     assert it.independence_test(x, x + y, 19, given=np.ones(60)).pvalue == 0.05
     with pytest.warns(it.DataWarning, match="no other row"):
-        it.independence_test(x, y, 9, given=np.arange(60).clip(10).astype(str))
+        it.independence_test(x, y, 9, given=np.arange(60).clip(15).astype(str))
     for known, cause in [
         (rng.random((60, 20)), "too few for the 20 conditions"),
         (rng.random((60, 51)), "limit is 50"),
-        (np.column_stack(np.divmod(np.arange(60), 8)).astype(str), "no two rows"),
+        (np.column_stack(np.divmod(np.arange(60), 8)).astype(str), "hardly any two rows"),
     ]:
         with pytest.raises(it.InputError, match=cause):
             it.independence_test(x, y, given=known)

@@ -112,6 +112,7 @@ def test_a_series_that_its_history_fixes_gains_nothing(rng):
         ({"x": pd.Series(np.full(100, np.nan), name="empty")}, "empty has only 0 values"),
         ({"x": pd.Series(range(100), name="id").astype(str)}, "id has one member"),
         ({"x": [1, 2, 3], "y": [3, 1, 2]}, "x and y have only 3 rows"),
+        ({"y": pd.Series(range(100), name="code").clip(2).astype(str)}, "code has so many labels"),
         ({"time": range(99)}, "lengths differ"),
     ],
 )

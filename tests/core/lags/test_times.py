@@ -53,6 +53,16 @@ def test_pairs_are_those_of_brute_force(absent, missing, lag):
     assert (past.numbers == now.numbers - 1).all()
 
 
+@pytest.mark.parametrize(("kept", "period"), [(6, 7), (2, 3), (3, 4), (9, 24)])
+def test_gaps_that_recur_do_not_pass_for_jitter(kept, period):
+    times = np.flatnonzero(np.arange(240) % period < kept)
+    assert read(times)[0].ticks.tolist() == times.tolist()
+
+
+def test_wide_jitter_makes_no_gaps(rng):
+    assert read(np.arange(200) + rng.uniform(-0.3, 0.3, 200))[0].ticks.tolist() == list(range(200))
+
+
 def test_weekends_are_gaps_unless_the_index_counts_working_days():
     days = pd.bdate_range("2024-01-01", periods=50)
     x, _, notes = read(pd.Series(days))
@@ -66,6 +76,12 @@ def test_series_with_their_own_times_are_matched_by_them():
     x, y, _ = read(None, pd.Series(range(50), days[:50]), pd.Series(range(10, 60), days[10:]))
     assert (x.ticks == x.values).all()
     assert (y.ticks == y.values).all()
+
+
+def test_an_index_of_times_is_paired_by_position(rng):
+    order = rng.permutation(50)
+    x, _, _ = read(pd.date_range("2024", periods=50)[order], *[pd.Series(order, order)] * 2)
+    assert (x.ticks == x.values).all()
 
 
 def test_copies_clashes_missing_times_and_broken_steps():

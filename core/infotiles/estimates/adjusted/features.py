@@ -9,6 +9,7 @@ from scipy.linalg import block_diag
 from scipy.special import ndtri
 
 from ...partitions.ranking import levels
+from ..scores import fingerprint
 from ..variables import Variable
 from .conditions import Conditions, indicators, shares, standardised
 
@@ -52,25 +53,32 @@ def _of_numbers(values: np.ndarray, conditions: Conditions) -> Block:
         scores = ndtri(shares(values))
         functions = np.vstack([scores, np.abs(scores), indicators(level, WAVES)])
     else:
-        # The residuals of tied rows would only trace the fit, which the other side's may do too.
-        is_heaped = np.bincount(level).max() > HEAP * len(values)
-        ranks = shares(values if conditions.is_empty or is_heaped else _residuals(values, conditions))
-        scores = ndtri(ranks)
-        waves = np.cos(np.pi * np.arange(3, WAVES + 1)[:, None] * ranks)
-        functions = np.vstack([scores, np.abs(scores), waves])
+        # The residuals of a heap of tied rows would only trace the fit, as the other side's may do too.
+        is_plain = conditions.is_empty or np.bincount(level).max() > HEAP * len(values)
+        ranks, finer = (
+            [shares(values)] * 2 if is_plain else map(shares, _residuals(values, level, conditions))
+        )
+        waves = np.cos(np.pi * np.arange(3, WAVES + 1)[:, None] * finer)
+        functions = np.vstack([ndtri(ranks), np.abs(ndtri(finer)), waves])
     return functions, [slice(1), slice(1, 2), slice(4), slice(None)]
 
 
-def _residuals(values: np.ndarray, conditions: Conditions) -> np.ndarray:
-    """Of the values or of their normal scores: whichever are more even in size."""
-    both = conditions.less(np.array([standardised(values), ndtri(shares(values))]))
-    spreads = both.std(axis=1)
-    if spreads.min() < NOTHING_LEFT:
-        return np.zeros(len(values))
+def _residuals(values: np.ndarray, level: np.ndarray, conditions: Conditions) -> np.ndarray:
+    """Of the values or of their normal scores, whichever are more even in size; and the same with any
+    rounding blurred, since its steps would show in the residuals as a fine pattern along the conditions."""
+    scales = np.array([standardised(values), ndtri(shares(values))])
+    both = conditions.less(scales)
+    if both.std(axis=1).min() < NOTHING_LEFT:
+        return np.zeros_like(both)
     both /= np.sqrt((1 - conditions.leverages()).clip(0.05))
-    even = both[np.argmax(np.abs(both).mean(axis=1) / both.std(axis=1))]
+    even = np.argmax(np.abs(both).mean(axis=1) / both.std(axis=1))
+    sizes = np.bincount(level)
+    gaps = np.pad(np.diff(np.bincount(level, scales[even]) / sizes), 1, "edge")
+    steps = np.minimum(gaps[1:], gaps[:-1])[level]
+    blur = np.random.default_rng(fingerprint(level)).normal(size=len(values)) * steps / 2
+    blurred = both[even] + blur if len(sizes) < len(values) else both[even]
     # Rounding errors must not order rows that are tied.
-    return (even / conditions.spreads(even)).round(9)
+    return (np.array([both[even], blurred]) / conditions.spreads(both[even])).round(9)
 
 
 def _crossed(own: Features, conditions: Conditions) -> Block:

@@ -24,7 +24,7 @@ NEARBY = 21
 
 
 def memory_cautions(x: np.ndarray, y: np.ndarray, names: tuple[str, str]) -> tuple[str, ...]:
-    """For normal scores at even steps, with NaN in the gaps."""
+    """For ranks at even steps, with NaN in the gaps."""
     pair = [each - np.nanmean(each) for each in (x, y)]
     found = []
     rows = int(min(np.isfinite(each).sum() for each in pair))

@@ -6,7 +6,7 @@ from ..._support.errors import InputError, listed
 from ..._support.threads import serial_algebra
 from ..normals import less_class_means
 from ..variables import Variable
-from .conditions import Conditions
+from .conditions import Conditions, shares
 from .features import Features, features_of
 from .local import groups_of, local_scores
 from .memory import memory_cautions
@@ -33,15 +33,16 @@ def adjusted_scores(
     _check_sizes(x, y, given)
     with serial_algebra:
         conditions = Conditions(given, [x, y])
-        if (alone := np.count_nonzero(conditions.sizes == 1) / x.rows) == 1:
-            raise InputError("no two rows have the same labels in given; use fewer conditions")
+        if x.rows - len(conditions.sizes) < LEAST_ROWS / 2:
+            raise InputError("hardly any two rows have the same labels in given; use fewer conditions")
+        alone = np.count_nonzero(conditions.sizes == 1) / x.rows
         cautions = [ALONE.format(alone)] if alone > 0.5 else []
         first, second = features_of(x, conditions), features_of(y, conditions, crossed=True)
         if first is None or second is None:
             return None
         if serial:
             observed, null, _ = Surrogates(second, conditions, count, chance).scores([first])[0]
-            cautions += memory_cautions(first.values[0], second.values[0], ("x", "y"))
+            cautions += memory_cautions(shares(first.values[0]), shares(second.values[0]), ("x", "y"))
         else:
             groups = groups_of(conditions, chance)
             observed, null = local_scores(first, second, conditions, groups, count, chance)
