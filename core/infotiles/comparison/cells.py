@@ -27,8 +27,11 @@ def as_numbers(name: str, cells: Any) -> tuple[np.ndarray, str]:
         return _seconds(pd.to_timedelta(series)), DURATIONS
     if isinstance(first, datetime.time):
         return column.values, TIMES
-    # `as_column` counts very large whole numbers from their least.
-    return series.to_numpy(float, na_value=np.nan) if series.dtype.kind in "iu" else column.values, NUMBERS
+    if series.dtype.kind not in "iu" or column.present.max() == series.max():
+        return column.values, NUMBERS
+    # `as_column` counts very large whole numbers from their least. Those that floats would tie are codes.
+    values = series.to_numpy(float, na_value=np.nan)
+    return values, LABELS if 2 * pd.Series(values).nunique() <= series.nunique() else NUMBERS
 
 
 def as_cell(number: float, kind: str) -> Any:

@@ -1,7 +1,8 @@
 """Comparing two tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,18 +20,16 @@ from .regions import halves, tested_regions
 from .relations import relations_of, scores_of
 from .results import LEVEL, Comparison
 from .screening import is_id, row_cautions
-from .shuffling import combined_pvalue, pvalues_of, shuffles_of, step_down
+from .shuffling import Shuffles, combined_pvalue, pvalues_of, shuffles_of, step_down
 
 MAX_PERMUTATIONS = 20_000
 # Each test's share of the level. The regions are not shuffled, so theirs is taken by Bonferroni's rule.
 ONE_COLUMN, ALL_COLUMNS, ALL_MEANS, ONE_PAIR, ALL_PAIRS = 0.45, 0.1, 0.12, 0.25, 0.08
 REGIONS = 0.05
-# A column whose own p-value, before correction, is above this has a divergence lost in the noise.
-NO_SIGN = 0.2
 SURE = 0.01
 PARTED = (
-    "{} alone tells nearly every row's table, so its divergence is only a lower bound. It was left out of "
-    "the search for pairs and regions"
+    "nearly every row's table can be told from {} alone, so that divergence is only a lower bound. The other "
+    "columns were searched apart, and their p-value is {:.2g}"
 )
 
 Progress = Callable[[str, float], object]
@@ -126,70 +125,55 @@ def _compared(
     remarks: Remarks,
     progress: Progress,
 ) -> Comparison:
-    of_p, shuffles = sizes[0], shuffles_of(sizes, permutations, rng)
-    choosing, testing = halves(sizes, rng)
+    of_p, shuffles, split = sizes[0], shuffles_of(sizes, permutations, rng), halves(sizes, rng)
     alone, divergences = np.empty((permutations + 1, len(columns))), np.zeros(len(columns))
     for at, column in enumerate(columns):
         progress("Comparing columns", at / len(columns))
         alone[:, at] = surprises(column, shuffles)
-        if pvalues_of(alone[:, at]) <= NO_SIGN:
+        # Any other divergence is lost in the noise, and takes longer than the test.
+        if pvalues_of(alone[:, at]) <= LEVEL:
             divergences[at] = divergence_of(column, of_p, rng)
     pvalues = step_down(alone)
     is_parted = (pvalues <= SURE) & [parts_wholly(column, of_p) for column in columns]
-    parted, rest = ([columns[at] for at in np.flatnonzero(own)] for own in (is_parted, ~is_parted))
+    parted, rest = (list(compress(columns, own)) for own in (is_parted, ~is_parted))
 
-    tests, pairs = [], []
-    if rest:
-        tests += [
-            (ONE_COLUMN, alone[:, ~is_parted].max(axis=1)),
-            (ALL_COLUMNS, alone[:, ~is_parted].sum(axis=1)),
-        ]
-    scores = scores_of(rest)
-    if len({score.column for score in scores}) > 1:
-        found = relations_of(rest, scores, shuffles, partial(progress, "Comparing pairs"))
-        tests += [(ALL_MEANS, found.means), (ONE_PAIR, found.largest), (ALL_PAIRS, found.total)]
-        changed = pvalues_of(alone[:, ~is_parted]) <= SURE
-        named = named_pairs(rest, scores, found, of_p, changed)
-        pairs = [(rest[a].header, rest[b].header, pvalue) for a, b, pvalue in named]
-
-    search = partial(
-        tested_regions,
-        of_p=of_p,
-        choosing=choosing,
-        testing=testing,
-        names=names,
-        progress=partial(progress, "Finding regions"),
-    )
-    regions = search(rest)
-    by_shuffles = combined_pvalue(tests) / (1 - REGIONS) if rest else 1.0
-    pvalue = min([1.0, by_shuffles, *(region.pvalue / REGIONS for region in regions)])
+    pvalue, pairs = _by_shuffling(rest, alone[:, ~is_parted], shuffles, of_p, progress)
+    regions = tested_regions(rest, of_p, *split, names, partial(progress, "Finding regions"))
+    pvalue = min([1.0, pvalue / (1 - REGIONS), *(region.pvalue / REGIONS for region in regions)])
     if pvalue > LEVEL:
         regions, pairs = [], []
-    regions = [region for region in regions if region.pvalue <= LEVEL]
+    if parted and rest:
+        remarks.notes.append(PARTED.format(listed(column.name for column in parted), pvalue))
     if parted:
-        remarks.notes += [PARTED.format(column.name) for column in parted] if rest else []
-        if rest:
-            remarks.notes.append(
-                f"without {listed(each.name for each in parted)}, the p-value is {pvalue:.2g}"
-            )
         pvalue = min(pvalue, float(pvalues.min()))
-        regions = regions or [region for region in search(parted) if region.pvalue <= LEVEL]
+        regions = regions or tested_regions(parted, of_p, *split, names, partial(progress, "Finding regions"))
     remarks.cautions += row_cautions(rest, of_p, sides_of(names))
 
-    order = np.lexsort((-alone[0], -divergences, pvalues))
-    ranked = {
-        "column": [columns[at].header for at in order],
-        "divergence": divergences[order],
-        "pvalue": pvalues[order],
-    }
-    held_out = int(np.count_nonzero(testing < of_p))
+    headers = [column.header for column in columns]
+    ranked = pd.DataFrame({"column": headers, "divergence": divergences, "pvalue": pvalues})
+    held_out = int(np.count_nonzero(split[1] < of_p))
     return Comparison(
         pvalue,
-        pd.DataFrame(ranked),
+        ranked.iloc[np.lexsort((-alone[0], -divergences, pvalues))].reset_index(drop=True),
         pd.DataFrame(pairs, columns=["first", "second", "pvalue"]).astype({"pvalue": float}),
         tuple(regions),
         names,
         sizes,
-        (held_out, len(testing) - held_out),
+        (held_out, len(split[1]) - held_out),
         (*remarks.notes, *remarks.cautions),
     )
+
+
+def _by_shuffling(
+    columns: list[Pooled], alone: np.ndarray, shuffles: Shuffles, of_p: int, progress: Progress
+) -> tuple[float, list[tuple[Hashable, Hashable, float]]]:
+    """The p-value of all columns and pairs together, and the pairs whose relation changed."""
+    if not columns:
+        return 1.0, []
+    tests, scores = [(ONE_COLUMN, alone.max(axis=1)), (ALL_COLUMNS, alone.sum(axis=1))], scores_of(columns)
+    if len({score.column for score in scores}) < 2:
+        return combined_pvalue(tests), []
+    found = relations_of(columns, scores, shuffles, partial(progress, "Comparing pairs"))
+    tests += [(ALL_MEANS, found.means), (ONE_PAIR, found.largest), (ALL_PAIRS, found.total)]
+    pairs = named_pairs(columns, scores, found, of_p, pvalues_of(alone) <= LEVEL)
+    return combined_pvalue(tests), [(columns[a].header, columns[b].header, pvalue) for a, b, pvalue in pairs]

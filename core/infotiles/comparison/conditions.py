@@ -43,6 +43,7 @@ class Condition:
     high: Any
     labels: tuple[Any, ...] | None
     missing: bool
+    _place: int = field(default=0, repr=False, compare=False)
     _excluded: tuple[Any, ...] | None = field(default=None, repr=False)
     """The other labels, if they are the fewer. The words then name those."""
 
@@ -62,11 +63,12 @@ class Condition:
             words = f"{'' if self.low is None else f'{in_words(self.low)} < '}{name} ≤ {in_words(self.high)}"
         return f"({words} or missing)" if self.missing else words
 
-    def _met_in(self, table: Table) -> np.ndarray:
+    def _met_in(self, table: Table, by_position: bool) -> np.ndarray:
         headers, name = list(table.headers), name_of(self.column)
-        if self.column not in headers and headers != [0]:
+        if self.column not in headers and not (by_position and self._place < len(headers)):
             raise InputError(f"the table has no column {self.column!r}; its columns are {listed(headers)}")
-        cells = pd.Series(table.cells(headers.index(self.column) if len(headers) > 1 else 0), copy=False)
+        place = headers.index(self.column) if self.column in headers else self._place
+        cells = pd.Series(table.cells(place), copy=False)
         if self._excluded is not None:
             met = ~cells.astype(object).isin(self._excluded).to_numpy()
         elif self.labels is not None:

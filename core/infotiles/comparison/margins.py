@@ -10,14 +10,17 @@ from .cells import LABELS
 from .pooling import Pooled
 from .shuffling import Shuffles
 
-COARSE_BINS = 6
+MERGED_BINS = (6, 40)
 # Bins are merged until the smaller table would have about this many rows in each.
 ROWS_PER_BIN = 4
 # What each kind of change must show beyond a shift, in nats of −ln p, since shifts are the commonest.
-SPREAD, SHAPE, ONE_BIN = 1.0, 1.5, 0.5
+SPREAD, SHAPE = 1.0, 1.5
+# What a column of labels pays for having two tests.
+EITHER = 0.3
 # From this many rows a side, the bins lose little of the divergence, and are much quicker than neighbours.
 BINNED_ROWS = 10_000
 MOST_ROWS = 50_000
+FAINT = 0.01
 OVERLAP = 0.05
 
 
@@ -38,19 +41,23 @@ def surprises(column: Pooled, shuffles: Shuffles) -> np.ndarray:
         return np.zeros(len(shuffles.in_p))
     # Single precision counts exactly up to 2**24.
     counts = shuffles.in_p @ by_block.astype(np.float32 if totals.max() < 2**24 else float)
-    fewest = ROWS_PER_BIN / min(share, 1 - share)
+    fewest, whole = ROWS_PER_BIN / min(share, 1 - share), (counts[0].sum(dtype=float), totals.sum())
+    # The two sides of a lone bin are one choice, and a bin of a few rows can hardly be the best.
+    one_bin = _of_best_set(counts, totals, *whole) - np.log(max(np.count_nonzero(totals > 5) - 1, 1))
     if column.kind == LABELS:
-        groups = np.where(totals < fewest, -1, np.arange(width))
-        found = [_of_table(counts, totals, groups) - 0.5, _of_best_set(counts, totals) - ONE_BIN]
-        return np.max(found, axis=0).clip(0)
+        all_bins = _of_table(counts, totals, np.where(totals < fewest, -1, np.arange(width)))
+        return (np.maximum(all_bins, one_bin) - EITHER).clip(0)
 
-    scores = normal_scores(totals[:-1])
-    found = [_of_mean(counts, totals, scores, share), _of_mean(counts, totals, scores**2, share) - SPREAD]
-    middles = totals[:-1].cumsum() - totals[:-1] / 2
-    for size in {max(fewest, totals[:-1].sum() / COARSE_BINS), max(fewest, totals.sum() / 40)}:
-        found.append(_of_table(counts, totals, np.append(middles // size, -1)) - SHAPE)
-    found.append(_of_best_set(counts, totals) - SHAPE)
-    found.append(_of_best_set(counts[:, :-1].cumsum(axis=1), totals[:-1].cumsum(), counts, totals) - SHAPE)
+    scores, ends = normal_scores(totals[:-1]), totals[:-1].cumsum()
+    # Thresholds near each other are much alike, so they count as few.
+    threshold = _of_best_set(counts[:, :-1].cumsum(axis=1), ends, *whole) - np.log(2 * np.log2(width))
+    found = [
+        _of_mean(counts, totals, scores, share),
+        _of_mean(counts, totals, scores**2, share) - SPREAD,
+        np.maximum(one_bin, threshold) - SHAPE,
+    ]
+    for size in {max(fewest, ends[-1] / bins) for bins in MERGED_BINS}:
+        found.append(_of_table(counts, totals, np.append((ends - totals[:-1] / 2) // size, -1)) - SHAPE)
     if totals[-1]:
         found.append(_of_table(counts, totals, np.arange(width) == column.bins) - SPREAD)
     return np.max(found, axis=0).clip(0)
@@ -70,14 +77,11 @@ def _of_table(counts: np.ndarray, totals: np.ndarray, groups: np.ndarray) -> np.
     return _from_chi_square(2 * gain, max(members.shape[1] - 1, 1))
 
 
-def _of_best_set(counts: np.ndarray, totals: np.ndarray, *whole: np.ndarray) -> np.ndarray:
-    """The G test of the best set of rows against the rest, less a charge for the choice."""
-    of_p, rows = (whole or (counts,))[0][0].sum(dtype=float), (whole or (totals,))[-1].sum()
-    counts, totals = counts[:, totals > 0].astype(float), totals[totals > 0]
+def _of_best_set(counts: np.ndarray, totals: np.ndarray, of_p: float, rows: float) -> np.ndarray:
+    """The G test of the best set of rows against the rest."""
+    counts = counts.astype(float)
     fit = log_likelihood(counts, totals) + log_likelihood(of_p - counts, rows - totals)
-    # Nested sets are much alike, so they count as few.
-    choices = np.log2(len(totals) + 1) * 2 if whole else np.count_nonzero(totals > 5) - 1
-    return _from_chi_square(2 * (fit.max(axis=1) - log_likelihood(of_p, rows)), 1) - np.log(max(choices, 1))
+    return _from_chi_square(2 * (fit.max(axis=1) - log_likelihood(of_p, rows)), 1)
 
 
 def log_likelihood(of_p: np.ndarray | float, rows: np.ndarray | float) -> np.ndarray:
@@ -109,17 +113,17 @@ def parts_wholly(column: Pooled, of_p: int) -> bool:
 
 def divergence_of(column: Pooled, of_p: int, rng: np.random.Generator) -> float:
     """D(P‖Q) in nats, with missing cells as a class."""
-    p, q = np.split(column.values, [of_p])
+    sides, value = np.split(column.values, [of_p]), 0.0
     if column.kind == LABELS:
-        classes = len(column.labels)
         counts = [
-            np.bincount(np.nan_to_num(side, nan=classes).astype(int), minlength=classes + 1)
-            for side in (p, q)
+            np.bincount(np.nan_to_num(side + 1).astype(int), minlength=len(column.labels) + 1)
+            for side in sides
         ]
-    elif min(len(p), len(q)) >= BINNED_ROWS:
-        counts = [column.counts(slice(of_p)), column.counts(slice(of_p, None))]
     else:
-        p, q = (side if len(side) <= MOST_ROWS else rng.choice(side, MOST_ROWS, False) for side in (p, q))
-        with collected_warnings():
-            return kl_divergence(p, q, missing="class", rng=rng).value
-    return max(float(label_divergence.divergence(*counts).value), 0.0)
+        counts = [column.counts(slice(of_p)), column.counts(slice(of_p, None))]
+        if min(map(len, sides)) < BINNED_ROWS:
+            p, q = (side if len(side) <= MOST_ROWS else rng.choice(side, MOST_ROWS, False) for side in sides)
+            with collected_warnings():
+                value = kl_divergence(p, q, missing="class", rng=rng).value
+    # Neighbours may miss a few rows in a new place, which the bins see.
+    return value if value > FAINT else max(value, float(label_divergence.divergence(*counts).value))

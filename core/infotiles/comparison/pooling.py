@@ -24,6 +24,8 @@ class Pooled:
     """One column of P's rows and then Q's."""
 
     header: Hashable
+    place: int
+    """Its position in P."""
     kind: str
     values: np.ndarray
     """Floats, with NaN where a cell is missing. Labels are numbered."""
@@ -75,7 +77,7 @@ def matched(p: Any, q: Any, names: Names, remarks: Remarks) -> tuple[Table, Tabl
                 f"least {MIN_ROWS} in each table"
             )
     widths = len(first.headers), len(second.headers)
-    if _is_positional(p, first) or _is_positional(q, second):
+    if is_positional(p, first) or is_positional(q, second):
         if widths[0] != widths[1]:
             raise InputError(
                 f"columns without names are matched by position, but {names[0]} has {widths[0]} and "
@@ -99,10 +101,7 @@ def pooled_columns(
     first: Table, second: Table, shared: list[tuple[int, int]], remarks: Remarks
 ) -> Iterator[Pooled]:
     for in_p, in_q in shared:
-        header = first.headers[in_p]
-        header = (
-            header if isinstance(header, str) or len(shared) < len(first.headers) else second.headers[in_q]
-        )
+        header = second.headers[in_q] if first.headers[in_p] == in_p == in_q else first.headers[in_p]
         name, cells = name_of(header), [first.cells(in_p), second.cells(in_q)]
         read = [as_numbers(name, each) for each in cells]
         kinds = [kind for values, kind in read if not np.isnan(values).all()] or [NUMBERS]
@@ -110,7 +109,7 @@ def pooled_columns(
             remarks.notes.append(f"{name} has a time zone in only one table, and the other was taken as UTC")
             kinds = [ZONED_DATES]
         if set(kinds) == {LABELS} or (set(kinds) == {LABELS, NUMBERS} and all(map(_holds_numbers, cells))):
-            yield _of_labels(header, cells)
+            yield _of_labels(header, in_p, cells)
         elif len(set(kinds)) > 1:
             remarks.cautions.append(
                 f"{name} was set aside, because it holds {kinds[0]} in {first.side} and {kinds[1]} in "
@@ -124,10 +123,12 @@ def pooled_columns(
                 remarks.cautions += [_with_sides(each, first.side, second.side) for each in cautions]
             edges, roughness = round_edges(stored, meant, kinds[0])
             codes = np.where(np.isnan(stored), len(edges) + 1, np.searchsorted(edges, stored))
-            yield Pooled(header, kinds[0], meant, codes.astype(np.uint8), len(edges) + 1, edges, roughness)
+            yield Pooled(
+                header, in_p, kinds[0], meant, codes.astype(np.uint8), len(edges) + 1, edges, roughness
+            )
 
 
-def _is_positional(data: Any, table: Table) -> bool:
+def is_positional(data: Any, table: Table) -> bool:
     """Arrays, lists and lone columns. A lone column's name is no reason to refuse it."""
     is_series = isinstance(data, pd.Series) or type(data).__name__ == "Series"
     return is_series or list(table.headers) == list(range(len(table.headers)))
@@ -140,7 +141,7 @@ def _holds_numbers(cells: Any) -> bool:
     )
 
 
-def _of_labels(header: Hashable, cells: list[Any]) -> Pooled:
+def _of_labels(header: Hashable, place: int, cells: list[Any]) -> Pooled:
     own = [pd.factorize(pd.Series(each, copy=False)) for each in cells]
     places, labels = pd.factorize(np.concatenate([np.asarray(found, object) for _, found in own]))
     renumbered = np.split(places, [len(own[0][1])])
@@ -151,10 +152,10 @@ def _of_labels(header: Hashable, cells: list[Any]) -> Pooled:
         np.append(label_bins, bins).astype(np.uint8)[numbers],
         np.where(numbers < 0, np.nan, numbers),
     )
-    return Pooled(header, LABELS, values, codes, bins, labels=labels, label_bins=label_bins)
+    return Pooled(header, place, LABELS, values, codes, bins, labels=labels, label_bins=label_bins)
 
 
 def _with_sides(caution: str, p: str, q: str) -> str:
-    for own, other in (((" in p", p), (" in q", q)), ((" in q", q), (" in p", p))):
-        caution = caution.replace(f"{own[0]} but not{other[0]},", f" in {own[1]} but not in {other[1]},")
-    return caution
+    """With the tables' own names."""
+    caution = caution.replace(" in p but not in q,", f" in {p} but not in {q},")
+    return caution.replace(" in q but not in p,", f" in {q} but not in {p},")

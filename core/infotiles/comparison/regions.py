@@ -8,7 +8,7 @@ from scipy.stats import hypergeom
 from .cells import LABELS, as_cell
 from .conditions import Condition
 from .pooling import Names, Pooled
-from .results import Region
+from .results import LEVEL, Region
 from .tree import Cell, Grower, inside
 
 MOST_CHOOSING = 50_000
@@ -34,7 +34,7 @@ def tested_regions(
     names: Names,
     progress: Callable[[float], object],
 ) -> list[Region]:
-    """The weightiest first, whether or not the testing rows bear them out."""
+    """Those that the testing rows bear out, the weightiest first."""
     if not columns:
         return []
     grower = Grower(columns, choosing, of_p)
@@ -50,6 +50,7 @@ def tested_regions(
     return [
         Region(_conditions(cell, columns), *_shares(own, in_p), float(pvalue), names)
         for cell, own, pvalue in zip(cells, members, pvalues, strict=True)
+        if pvalue <= LEVEL
     ]
 
 
@@ -80,10 +81,10 @@ def _condition(column: Pooled, bins: np.ndarray) -> Condition:
         order = np.argsort(column.label_bins, kind="stable")
         labels, chosen = column.labels[order], bins[column.label_bins[order]]
         named, others = (tuple(labels[own].tolist()) for own in (chosen, ~chosen))
-        is_shorter = len(others) < len(named)
-        return Condition(column.header, None, None, named, missing, others if is_shorter else None)
+        excluded = others if len(others) < len(named) else None
+        return Condition(column.header, None, None, named, missing, column.place, excluded)
     if not len(held := np.flatnonzero(bins[:-1])):
-        return Condition(column.header, None, None, (), missing)
+        return Condition(column.header, None, None, (), missing, column.place)
     low = as_cell(column.edges[held[0] - 1], column.kind) if held[0] else None
     high = as_cell(column.edges[held[-1]], column.kind) if held[-1] < len(column.edges) else None
-    return Condition(column.header, low, high, None, missing)
+    return Condition(column.header, low, high, None, missing, column.place)

@@ -9,6 +9,7 @@ import pandas as pd
 from .._support.errors import listed
 from ..estimates.inputs import as_table
 from .conditions import Condition
+from .pooling import is_positional, name_of
 
 LEVEL = 0.05
 
@@ -49,7 +50,7 @@ class Region:
         Parameters
         ----------
         table : DataFrame or array_like
-            Any table that has the columns of the conditions.
+            Any table that has the columns of the conditions. An array must have them in the order of `p`.
 
         Returns
         -------
@@ -65,18 +66,16 @@ class Region:
         ['premium']
         """
         rows = as_table("the table", table)
-        return np.all([condition._met_in(rows) for condition in self.conditions], axis=0)
+        return np.all(
+            [condition._met_in(rows, is_positional(table, rows)) for condition in self.conditions], axis=0
+        )
 
     @property
     def _where(self) -> str:
         return " and ".join(map(str, self.conditions))
 
     def __str__(self) -> str:
-        shares = (self.p_share, self.q_share)
-        # As many decimals as tell the shares from each other, from none and from all.
-        values = {0.0, 1.0, *shares}
-        places = next((d for d in range(6) if len({f"{each:.{d}%}" for each in values}) == len(values)), 6)
-        p, q = (f"{share:.{places if 0 < share < 1 else 0}%}" for share in shares)
+        p, q = _percentage(self.p_share, self.q_share), _percentage(self.q_share, self.p_share)
         return f"{self._where}: {p} {self._names[0]}, {q} {self._names[1]}"
 
     def __repr__(self) -> str:
@@ -93,8 +92,8 @@ class Comparison:
         Of the hypothesis that the rows of both tables are drawn from one distribution.
     columns : pandas.DataFrame
         A row for each column compared, the clearest change first: `column`, its `divergence` D(P‖Q) in nats,
-        and its `pvalue`, corrected for the number of columns. The divergence is 0 where there is no sign of
-        a change.
+        and its `pvalue`, corrected for the number of columns. The divergence is given as 0 where even the
+        uncorrected p-value is above 0.05.
     pairs : pandas.DataFrame
         Up to ten pairs of columns whose correlation changed: `first`, `second`, and the `pvalue`, which is
         corrected for the number of all pairs and is at most 0.05.
@@ -113,8 +112,8 @@ class Comparison:
     --------
     >>> import infotiles as it
     >>> comparison = it.compare_samples(*it.datasets.changed_tables())
-    >>> comparison.pairs[["first", "second"]].values.tolist()
-    [['visits', 'spend']]
+    >>> comparison.pairs.loc[0, ["first", "second"]].tolist()
+    ['visits', 'spend']
     """
 
     pvalue: float
@@ -146,14 +145,21 @@ class Comparison:
 
     def __repr__(self) -> str:
         (p, q), (n, m) = self.names, self.sizes
-        lines = [f"Comparison({n:,} rows {p}, {m:,} {q}, {len(self.columns)} columns: p = {self.pvalue:.2g})"]
-        if len(changed := self.columns.column[self.columns.pvalue <= LEVEL]):
-            lines.append(f"Columns that changed: {listed(changed)}")
-        lines += [
-            f"The relation of {a!r} and {b!r} changed" for a, b, _ in self.pairs.itertuples(index=False)
+        lines = [
+            f"Comparison(p = {self.pvalue:.2g}; rows: {n:,} {p}, {m:,} {q}; columns: {len(self.columns)})"
         ]
+        if self.pvalue <= LEVEL and len(changed := self.columns.column[self.columns.pvalue <= LEVEL]):
+            lines.append(f"Columns that changed: {listed(map(name_of, changed))}")
+        for first, second, _ in self.pairs.itertuples(index=False):
+            lines.append(f"The relation of {name_of(first)!r} and {name_of(second)!r} changed")
         if self.regions:
             lines.append("Regions, counted on {:,} and {:,} held-out rows:".format(*self.held_out))
-        return "\n".join(
-            [*lines, *(f"  {each}" for each in self.regions), *(f"Note: {each}" for each in self.notes)]
-        )
+            lines += [f"  {region}" for region in self.regions]
+        return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
+
+
+def _percentage(share: float, other: float) -> str:
+    """With as many decimals as tell it from the other share, from none and from all."""
+    others = {other, 0.0, 1.0} - {share} if 0 < share < 1 else set()
+    differ = (d for d in range(6) if all(f"{share:.{d}%}" != f"{each:.{d}%}" for each in others))
+    return f"{share:.{next(differ, 6)}%}"

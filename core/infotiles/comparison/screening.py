@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..estimates.cautions import ties_beyond_rounding
 from ..estimates.inputs import Column
 from ..selection.identifiers import TIME, names_rows
 from .cells import LABELS, NUMBERS
@@ -12,6 +13,7 @@ from .pooling import Names, Pooled
 DISTINCT = 0.9
 # Measurements that are one step apart so often would also be tied about half as often.
 EQUAL_STEPS = 20
+ROWS_READ = 5000
 # A row that is there more often is a common value, and not a copy.
 MOST_COPIES = 20
 CONVINCING = 3.5
@@ -30,9 +32,11 @@ def is_id(column: Pooled, of_p: int) -> bool:
     present = column.values[~np.isnan(column.values)]
     if column.kind not in (LABELS, NUMBERS) or 2 * len(present) <= len(column.values):
         return False
-    sides = [side[~np.isnan(side)] for side in np.split(column.values, [of_p])]
-    if (present != present.round()).any():
+    # The first rows settle it for nearly every column.
+    first = present[: min(ROWS_READ, of_p // 2)]
+    if 20 * len(np.unique(first)) < len(first) or (present != present.round()).any():
         return False
+    sides = [side[~np.isnan(side)] for side in np.split(column.values, [of_p])]
     distinct = [np.unique(side) for side in sides]
     ties = len(present) - sum(map(len, distinct))
     if column.kind == LABELS or 2 * ties > len(present):
@@ -66,19 +70,29 @@ def row_cautions(columns: list[Pooled], of_p: int, names: Names) -> list[str]:
     sizes = np.bincount(groups)
     are_few = (sizes > 1) & (sizes <= MOST_COPIES)
     in_p, sizes = np.bincount(groups[:of_p], minlength=len(sizes))[are_few], sizes[are_few]
-    share, rows = of_p / len(keys), (of_p, len(keys) - of_p)
+    share = of_p / len(keys)
     apart = share**sizes, (1 - share) ** sizes
     is_mixed, mixing = (in_p > 0) & (in_p < sizes), 1 - sum(apart)
     found = []
-    for name, own, total, chance in zip(names, (in_p, sizes - in_p), rows, apart, strict=True):
+    parts = slice(of_p), slice(of_p, None)
+    for name, own, part, chance in zip(names, (in_p, sizes - in_p), parts, apart, strict=True):
         copies = int((sizes[own == sizes] - 1).sum())
         # Tables that truly differ keep their ties apart too, but seldom nearly all of them.
-        if _exceeds(own == sizes, chance) and copies >= total / 100 and is_mixed.sum() < mixing.sum() / 4:
+        are_apart = _exceeds(own == sizes, chance) and is_mixed.sum() < mixing.sum() / 4
+        if are_apart and copies >= len(keys[part]) / 100 and not _is_only_rounded(columns, part, copies):
             found.append(REPEATED.format(copies, name))
     shared = int(np.minimum(in_p, sizes - in_p).sum())
-    if _exceeds(is_mixed, mixing) and shared >= min(rows) / 100:
+    if _exceeds(is_mixed, mixing) and shared >= min(of_p, len(keys) - of_p) / 100:
         found.append(SHARED.format(shared))
     return found
+
+
+def _is_only_rounded(columns: list[Pooled], rows: slice, copies: int) -> bool:
+    if len(columns) > 1 or columns[0].kind == LABELS:
+        return False
+    values = columns[0].values[rows]
+    beyond = ties_beyond_rounding(*np.unique(values[~np.isnan(values)], return_counts=True))
+    return beyond < max(copies / 2, len(values) / 10)
 
 
 def _exceeds(events: np.ndarray, chances: np.ndarray) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
+from operator import itemgetter
 
 import numpy as np
 
@@ -10,18 +12,19 @@ from ..trees.pruning import pruning_path
 from .cells import LABELS
 from .margins import log_likelihood
 from .pooling import Pooled
-from .relations import pair_weights, scored, scores_of
+from .relations import Score, pair_weights, scored, scores_of
 
 DEPTH = 4
 FEWEST_ROWS = 3
 # In nats of likelihood, as are all gains. A cut must also pay the logarithm of the number of columns.
-PRICE = 3.5
+PRICE = 4.5
 # With many rows every sliver is worth its price, so a cut must also carry this share of the whole gain.
 LEAST_SHARE = 0.02
 # A rounder threshold, or a shorter list of labels, is preferred when the rows hardly tell.
-PER_STEP, PER_LABEL = 0.6, 0.7
+PER_STEP, PER_LABEL = 1.0, 0.7
 PAIRS_TRIED = 3
 CUTS_TRIED = 9
+MOST_VALUES = 2**23
 
 Cell = dict[int, np.ndarray]
 """For each column that has a condition, the bins that meet it."""
@@ -48,22 +51,24 @@ class Grower:
 
     def cells(self, progress: Callable[[float], object]) -> list[Cell]:
         """The leaves of the pruned tree. At least one cut is kept, since other rows will judge it."""
-        everything = np.arange(len(self.in_p))
-        root = self._grown(everything, DEPTH, lambda done: progress(done / 2**DEPTH), 0)
+        root = self._grown(np.arange(len(self.in_p)), DEPTH, lambda done: progress(done / 2**DEPTH), 0)
         if root is None:
             return []
         self._prune(root)
-        self._refit(root, everything)
         return _leaves(root, {})
 
     def _grown(self, rows: np.ndarray, depth: int, tick: Callable[[int], object], done: int) -> Cut | None:
         if not depth or len(rows) < 2 * FEWEST_ROWS or np.ptp(self.in_p[rows].view(np.int8)) == 0:
             return None
         tick(done)
-        cut = max((self._best_cut(at, rows) for at in range(len(self.columns))), key=lambda cut: cut.gain)
-        # A clear cut goes first, because cells of a pair would break its cell into pieces.
+        cut, *others = sorted(
+            (self._best_cut(at, rows) for at in range(len(self.columns))), key=lambda cut: -cut.gain
+        )
+        # A clear cut goes first, because the cells of a pair would break its cell into pieces.
         if depth > 1 and cut.gain < 1.5 * self.price:
-            cut = self._looking_ahead(rows, cut)
+            cut = self._opening_a_pair(rows, cut)
+        elif depth > 1 and others and others[0].gain > self.price:
+            cut = self._in_better_order(cut.column, others[0].column, rows)
         if cut.gain == -np.inf:
             return None
         left = cut.left[self.codes[cut.column, rows]]
@@ -74,49 +79,66 @@ class Grower:
         return cut
 
     def _best_cut(self, at: int, rows: np.ndarray) -> Cut:
+        sides, gains = self._cuts(at, rows)
+        return Cut(at, sides[gains.argmax()], gains.max())
+
+    def _cuts(self, at: int, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         of_p, totals = self._counts(at, rows)
         sides, charges = _candidates(self.columns[at], of_p, totals)
-        gains = _gains(sides, of_p, totals) - charges
-        best = gains.argmax()
-        return Cut(at, sides[best], gains[best])
+        return sides, _gains(sides, of_p, totals) - charges
 
     def _counts(self, at: int, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         codes, width = self.codes[at, rows], self.columns[at].bins + 1
         return np.bincount(codes, self.in_p[rows], width), np.bincount(codes, minlength=width)
 
-    def _looking_ahead(self, rows: np.ndarray, greedy: Cut) -> Cut:
+    def _opening_a_pair(self, rows: np.ndarray, greedy: Cut) -> Cut:
         """A cut that gains little by itself, if it opens the way to a pair whose correlation changed."""
         if not self.weights.any():
             return greedy
-        values, in_p = scored(self.scores, self.codes[:, rows]), self.in_p[rows]
+        some = rows[:: len(rows) * len(self.scores) // MOST_VALUES + 1]
+        values, in_p = scored(self.scores, self.codes[:, some]), self.in_p[some]
         values -= values.mean(axis=1, keepdims=True)
         values /= values.std(axis=1, keepdims=True).clip(0.1)
         contrast, squares = (in_p - in_p.mean()).astype(np.float32), np.square(values)
         z = np.abs((values * contrast) @ values.T) / np.sqrt(squares @ squares.T + 1) * self.weights
-        best, most = greedy, max(greedy.gain, 0) + self.price
+        found = [(greedy, max(greedy.gain - self.price / 2, 0))]
         for place in np.argsort(-z, axis=None)[:PAIRS_TRIED]:
-            pair = divmod(int(place), len(z))
-            for first, second in (pair, pair[::-1]) if z[pair] else ():
-                cut, gain = self._first_of_two(first, self.scores[second].column, rows)
-                best, most = (cut, gain) if gain > most else (best, most)
-        return best
+            if z[pair := divmod(int(place), len(z))]:
+                for first, second in permutations(self.scores[at] for at in pair):
+                    tried = self._spread_cuts(first, rows)
+                    found.append(self._first_of_two(first.column, *tried, second.column, rows))
+        return max(found, key=itemgetter(1))[0]
 
-    def _first_of_two(self, score: int, then: int, rows: np.ndarray) -> tuple[Cut, float]:
-        """The best cut of a score's column when the column `then` is cut next, and the gain of all."""
-        at, shape = self.scores[score].column, self.scores[score].shape
-        of_p, totals = self._counts(at, rows)
-        if shape >= 0:
-            sides, charges = np.arange(len(totals))[np.newaxis] == shape, np.zeros(1)
-        else:
-            sides, charges = _candidates(self.columns[at], of_p, totals)
-            wanted = np.linspace(0, len(rows), CUTS_TRIED + 2)[1:-1, np.newaxis]
-            some = np.unique(np.abs(sides @ totals - wanted).argmin(axis=1))
-            sides, charges = sides[some], charges[some]
-        gains = _gains(sides, of_p, totals) - charges
+    def _spread_cuts(self, score: Score, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The score's own bin, or some thresholds over its column's range; and their gains."""
+        of_p, totals = self._counts(score.column, rows)
+        if score.shape >= 0:
+            sides = np.arange(len(totals))[np.newaxis] == score.shape
+            return sides, _gains(sides, of_p, totals)
+        sides, charges = _candidates(self.columns[score.column], of_p, totals)
+        wanted = np.linspace(0, 1, CUTS_TRIED + 2)[1:-1, np.newaxis]
+        some = np.unique(
+            (np.abs(sides @ totals / len(rows) - wanted) * 4 * CUTS_TRIED + charges).argmin(axis=1)
+        )
+        return sides[some], _gains(sides[some], of_p, totals) - charges[some]
+
+    def _in_better_order(self, first: int, second: int, rows: np.ndarray) -> Cut:
+        """Two columns that each show a change may share a cell, whose edges each alone shows only blurred."""
+        found = []
+        for at, then in ((first, second), (second, first)):
+            sides, gains = self._cuts(at, rows)
+            some = np.argsort(-gains)[:CUTS_TRIED]
+            found.append(self._first_of_two(at, sides[some], gains[some], then, rows))
+        return max(found, key=itemgetter(1))[0]
+
+    def _first_of_two(
+        self, at: int, sides: np.ndarray, gains: np.ndarray, then: int, rows: np.ndarray
+    ) -> tuple[Cut, float]:
+        """The best of some cuts when the column `then` is cut next, and the gain of all those cuts."""
         width = self.columns[then].bins + 1
         places = self.codes[at, rows].astype(int) * width + self.codes[then, rows]
         joint = [
-            np.bincount(places, own, len(totals) * width).reshape(-1, width)
+            np.bincount(places, own, sides.shape[1] * width).reshape(-1, width)
             for own in (self.in_p[rows], None)
         ]
         ahead = gains.copy()
@@ -124,7 +146,7 @@ class Grower:
             for half in (side, ~side):
                 own = [table[half].sum(axis=0) for table in joint]
                 next_sides, next_charges = _candidates(self.columns[then], *own)
-                ahead[number] += max((_gains(next_sides, *own) - next_charges).max(), 0)
+                ahead[number] += max((_gains(next_sides, *own) - next_charges).max() - self.price / 2, 0)
         best = ahead.argmax()
         return Cut(at, sides[best], gains[best]), ahead[best]
 
@@ -139,28 +161,6 @@ class Grower:
         if size == 1:
             size = path.sizes[-2] if len(path.sizes) > 1 else 2
         _cut_back(root, ROOT, set(path.of_size(size)))
-
-    def _refit(self, cut: Cut | None, rows: np.ndarray) -> None:
-        """Move each threshold to where it best suits the cells below, which were unknown when it was set."""
-        if cut is None:
-            return
-        codes, column, in_p = self.codes[:, rows], self.columns[cut.column], self.in_p[rows]
-        left = cut.left[codes[cut.column]]
-        if column.kind != LABELS and any(cut.children):
-            fits = []
-            for child, own in zip(cut.children, (left, ~left), strict=True):
-                cells = _leaves(child, {})
-                leaf = np.argmax([inside(cell, codes) for cell in cells], axis=0)
-                of_p, totals = (np.bincount(leaf[own], each, len(cells)) for each in (in_p[own], None))
-                shares = ((of_p + 0.5) / (totals + 1))[leaf]
-                fits.append(np.log(np.where(in_p, shares, 1 - shares)))
-            sides, charges = _candidates(column, *self._counts(cut.column, rows))
-            sides, charges = np.vstack([sides, ~sides]), np.tile(charges, 2)
-            worth = sides @ np.bincount(codes[cut.column], fits[0] - fits[1], column.bins + 1) - charges
-            cut.left = sides[worth.argmax()]
-            left = cut.left[codes[cut.column]]
-        for child, own in zip(cut.children, (left, ~left), strict=True):
-            self._refit(child, rows[own])
 
 
 def inside(cell: Cell, codes: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ NOW, BEFORE = (0.13, -0.1), (0.0, 0.6)
 def changed_tables(n: int = 2000, rng: Seed = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Make two tables of a shop's customers, now and before, with two planted changes.
 
-    Customers with ``age > 60`` and ``plan = premium`` were 3% and are now 16%. `visits` and `spend` rose
+    Customers with ``age > 60`` and ``plan = premium`` were 2% and are now 15%. `visits` and `spend` rose
     together and no longer do, though neither changed by itself. `region` and `rating`, which has missing
     cells, did not change.
 
@@ -43,7 +43,7 @@ def changed_tables(n: int = 2000, rng: Seed = 0) -> tuple[pd.DataFrame, pd.DataF
 def _customers(n: int, moved: float, correlation: float, rng: np.random.Generator) -> pd.DataFrame:
     is_moved = rng.random(n) < moved
     is_old = is_moved | (rng.random(n) < 0.2)
-    plan = rng.choice(["basic", "family", "premium"], n, p=[0.55, 0.3, 0.15])
+    plan = rng.choice(["basic", "family", "premium"], n, p=[0.6, 0.3, 0.1])
     activity, noise = rng.standard_normal((2, n))
     spending = correlation * activity + (1 - correlation**2) ** 0.5 * noise
     rating = rng.choice([1, 2, 3, 4, 5, np.nan], n, p=[0.04, 0.08, 0.2, 0.35, 0.23, 0.1])

@@ -12,7 +12,9 @@ def verdict(comparison: it.Comparison) -> str:
     """One sentence on whether the tables differ."""
     pvalue = pvalue_in_words(comparison.pvalue)
     if comparison.pvalue > LEVEL:
-        return f"No difference was found beyond chance ({pvalue})."
+        name, _, least = comparison.columns.iloc[0]
+        doubt = f", though {_printable(name)} is borderline" if least <= LEVEL else ""
+        return f"No difference was found beyond chance ({pvalue}){doubt}."
     if comparison.regions or len(comparison.pairs) or (comparison.columns.pvalue <= LEVEL).any():
         return f"The tables differ ({pvalue})."
     return f"The tables differ ({pvalue}), but no one column, pair or region stands out."
