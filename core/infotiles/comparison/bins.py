@@ -79,4 +79,4 @@ def common_labels(codes: np.ndarray) -> np.ndarray:
     """For each label, its bin. Common labels come first, and the rare ones share the last."""
     counts = np.bincount(codes)
     places = np.argsort(np.argsort(-counts, kind="stable"))
-    return np.minimum(places, min(np.count_nonzero(counts >= RARE), MOST_LABELS))
+    return np.minimum(places, min(int(np.sum(counts >= RARE)), MOST_LABELS))

@@ -132,7 +132,7 @@ def _compared(
         alone[:, at] = surprises(column, shuffles)
         # Any other divergence is lost in the noise, and takes longer than the test.
         if pvalues_of(alone[:, at]) <= LEVEL:
-            divergences[at] = divergence_of(column, of_p, rng)
+            divergences[at] = divergence_of(column, of_p)
     pvalues = step_down(alone)
     is_parted = (pvalues <= SURE) & [parts_wholly(column, of_p) for column in columns]
     parted, rest = (list(compress(columns, own)) for own in (is_parted, ~is_parted))

@@ -3,9 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc, erfc, ndtri
 
-from .._support.errors import collected_warnings
 from ..estimates import label_divergence
-from ..estimates.divergence import kl_divergence
 from .cells import LABELS
 from .pooling import Pooled
 from .shuffling import Shuffles
@@ -17,10 +15,8 @@ ROWS_PER_BIN = 4
 SPREAD, SHAPE = 1.0, 1.5
 # What a column of labels pays for having two tests.
 EITHER = 0.3
-# From this many rows a side, the bins lose little of the divergence, and are much quicker than neighbours.
-BINNED_ROWS = 10_000
-MOST_ROWS = 50_000
-FAINT = 0.01
+# With this many bins times √rows, the divergence between normals came out as well as from neighbours.
+BINS_PER_ROOT = 1.4
 OVERLAP = 0.05
 
 
@@ -43,7 +39,7 @@ def surprises(column: Pooled, shuffles: Shuffles) -> np.ndarray:
     counts = shuffles.in_p @ by_block.astype(np.float32 if totals.max() < 2**24 else float)
     fewest, whole = ROWS_PER_BIN / min(share, 1 - share), (counts[0].sum(dtype=float), totals.sum())
     # The two sides of a lone bin are one choice, and a bin of a few rows can hardly be the best.
-    one_bin = _of_best_set(counts, totals, *whole) - np.log(max(np.count_nonzero(totals > 5) - 1, 1))
+    one_bin = _of_best_set(counts, totals, *whole) - np.log(max(int(np.sum(totals > 5)) - 1, 1))
     if column.kind == LABELS:
         all_bins = _of_table(counts, totals, np.where(totals < fewest, -1, np.arange(width)))
         return (np.maximum(all_bins, one_bin) - EITHER).clip(0)
@@ -111,19 +107,12 @@ def parts_wholly(column: Pooled, of_p: int) -> bool:
     return bool((np.abs(gaps) + np.abs(gaps[-1] - gaps)).max() + abs(gaps[-1]) >= 2 * (1 - OVERLAP))
 
 
-def divergence_of(column: Pooled, of_p: int, rng: np.random.Generator) -> float:
+def divergence_of(column: Pooled, of_p: int) -> float:
     """D(P‖Q) in nats, with missing cells as a class."""
-    sides, value = np.split(column.values, [of_p]), 0.0
     if column.kind == LABELS:
-        counts = [
-            np.bincount(np.nan_to_num(side + 1).astype(int), minlength=len(column.labels) + 1)
-            for side in sides
-        ]
+        classes = np.nan_to_num(column.values + 1).astype(np.int64)
     else:
-        counts = [column.counts(slice(of_p)), column.counts(slice(of_p, None))]
-        if min(map(len, sides)) < BINNED_ROWS:
-            p, q = (side if len(side) <= MOST_ROWS else rng.choice(side, MOST_ROWS, False) for side in sides)
-            with collected_warnings():
-                value = kl_divergence(p, q, missing="class", rng=rng).value
-    # Neighbours may miss a few rows in a new place, which the bins see.
-    return value if value > FAINT else max(value, float(label_divergence.divergence(*counts).value))
+        kept = min(1, BINS_PER_ROOT * min(of_p, len(column.codes) - of_p) ** 0.5 / column.bins)
+        classes = np.append(np.arange(column.bins) * kept + 1, 0).astype(np.int64)[column.codes]
+    counts = (np.bincount(side, minlength=classes.max() + 1) for side in np.split(classes, [of_p]))
+    return max(float(label_divergence.divergence(*counts).value), 0.0)

@@ -123,7 +123,7 @@ def relations_of(
             total[some] += np.einsum("ij,ij->i", z, z)
         observed[down, across][i, j] = np.abs(shuffles.in_p[0] @ products)
     means = _hotelling(sums[:, [score.turn == 0 for score in scores]], shuffles)
-    return Relations(largest, total / max(np.count_nonzero(observed), 1) ** 0.5, means, observed)
+    return Relations(largest, total / len(scores), means, observed)
 
 
 def _products(first: list[Score], second: list[Score], codes: np.ndarray) -> np.ndarray:

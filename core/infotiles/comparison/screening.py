@@ -72,7 +72,7 @@ def row_cautions(columns: list[Pooled], of_p: int, names: Names) -> list[str]:
     in_p, sizes = np.bincount(groups[:of_p], minlength=len(sizes))[are_few], sizes[are_few]
     share = of_p / len(keys)
     apart = share**sizes, (1 - share) ** sizes
-    is_mixed, mixing = (in_p > 0) & (in_p < sizes), 1 - sum(apart)
+    is_mixed, mixing = (in_p > 0) & (in_p < sizes), 1 - apart[0] - apart[1]
     found = []
     parts = slice(of_p), slice(of_p, None)
     for name, own, part, chance in zip(names, (in_p, sizes - in_p), parts, apart, strict=True):
