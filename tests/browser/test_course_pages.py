@@ -147,7 +147,7 @@ def test_a_step_that_names_no_panels_holds_the_live_view_of_built_in_data(visit,
     frame = page.page.frame_locator("#stage iframe")
     frame.get_by_text("TSVQ:").wait_for()
     frame.get_by_role("combobox", name="Right panel").click()
-    frame.get_by_role("option", name="Pruned tree").click()
+    frame.locator("[role=option], [role=menuitem]").get_by_text("Pruned tree").click()
     page.until(lambda: page.query().get("right") == "pruned")
     assert full_view(page) == {"view": "cells", "n": "200", "right": "pruned"}
     page.page.reload()

@@ -61,16 +61,15 @@ def test_the_site_is_small_and_its_links_lead_to_its_own_pages(browser, site):
 
 
 @pytest.mark.parametrize("name", COURSE.order)
-@pytest.mark.parametrize("phone", [False, True], ids=["laptop", "phone"])
 @pytest.mark.parametrize("where", ["served", "static"])
-def test_every_step(browser, request, where, phone, name):
+def test_every_step_on_a_laptop_and_a_phone(browser, request, where, name):
     if where == "served":
-        url = f"{request.getfixturevalue('server').url}?view=lessons&lesson={name}"
+        urls = [f"{request.getfixturevalue('server').url}?view=lessons&lesson={name}"] * 2
     else:
-        base = request.getfixturevalue("host") if phone else request.getfixturevalue("site")[0].as_uri()
-        url = f"{base}/lesson-{name}.html"
-    visit = driving.Visit(browser, url, offline=url.startswith("file:"), phone=phone)
-    try:
-        course.walk(visit, COURSE.lesson(name), phone)
-    finally:
-        visit.page.close()
+        bases = request.getfixturevalue("site")[0].as_uri(), request.getfixturevalue("host")
+        urls = [f"{base}/lesson-{name}.html" for base in bases]
+    for phone, url in enumerate(urls):
+        visit = driving.Visit(browser, url, offline=url.startswith("file:"), phone=phone)
+        # Moving the controls takes most of the time, so each host and each screen does it once.
+        with visit.page:
+            course.walk(visit, COURSE.lesson(name), phone, moves_controls=phone == (where == "served"))

@@ -23,8 +23,9 @@ def test_each_question_opens_on_its_example_and_then_takes_a_visitors_tables(vis
         size == 13 for size in page.column("lags", "size")
     ]
     assert page.column("lags", "lag")[values.index(max(values))] == 3
-    page.page.get_by_label("Second series").select_option("rain")
-    page.says("message", "choose two columns")
+    page.page.get_by_label("Time").select_option("price")
+    page.until(lambda: "price" in page.text("message"))
+    page.page.get_by_label("Time").select_option("day")
     page.page.get_by_label("Second series").select_option("price")
     page.says("lags caption", "None stands above the noise")
 
