@@ -45,6 +45,10 @@ class Direction:
     def least_pairs(self) -> int:
         return max(LEAST_PAIRS, 10 * self.history)
 
+    def recurrences(self) -> int:
+        """The rows whose history of labels has been seen before. For numbers, all but one."""
+        return len(self.ticks) - len(np.unique(self._past(self.target, self.ticks).labels))
+
     def to_estimate(self, lag: int) -> list[Variable]:
         """The source, the target and its history, as `mutual_information` would take them."""
         source, target = _few_as_labels(self.source), _few_as_labels(self.target)
@@ -53,13 +57,13 @@ class Direction:
 
     def surrogates(self, count: int, chance: np.random.Generator) -> Surrogates | None:
         """None if the target's history leaves nothing to explain."""
-        now = self.target.at(self.ticks)
-        conditions = Conditions(self._past(self.target, self.ticks), [now])
-        if conditions.rows - len(conditions.sizes) < LEAST_PAIRS / 2:
+        if self.recurrences() < LEAST_PAIRS / 2:
             raise InputError(
                 f"{self.target.name} has so many labels that a history of {self.history} hardly ever recurs; "
                 "merge rare labels, or use a shorter history"
             )
+        now = self.target.at(self.ticks)
+        conditions = Conditions(self._past(self.target, self.ticks), [now])
         features = features_of(now, conditions, crossed=True)
         return features and Surrogates(features, conditions, count, chance)
 

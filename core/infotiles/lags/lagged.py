@@ -29,6 +29,10 @@ MAX_HISTORY = 20
 BATCH_PAIRS = 200_000
 MARGIN = 1.05
 MORE_HISTORY = 3
+RARE_HISTORIES = (
+    "most histories of {} occur only once or twice, so the test can find little; merge rare labels, or use a "
+    "shorter history"
+)
 SHORT_HISTORY = (
     "{source} no longer adds to {target} at a lag of {lag} once the last {history} values of {target} are "
     "known, so it may only echo the earlier past of {target}; try history={history}"
@@ -121,6 +125,8 @@ def lagged_information(
         for direction, places in halves:
             clear = pvalues[places] <= LEVEL
             floors[places] = _band(values[places], clear, least[places])
+            if direction.recurrences() < len(direction.ticks) / 2:
+                remarks.cautions.append(RARE_HISTORIES.format(direction.target.name))
             if history and clear.any():
                 peak = places[clear][values[places][clear].argmax()]
                 remarks.cautions += _history_cautions(direction, steps[peak], chance)
@@ -185,7 +191,9 @@ def _band(values: np.ndarray, clear: np.ndarray, least: np.ndarray) -> np.ndarra
 def _history_cautions(direction: Direction, lag: int, chance: np.random.Generator) -> list[str]:
     """A follower holds news of its leader's earlier past, and so seems to lead it if the history is short."""
     longer = Direction(direction.source, direction.target, direction.history + MORE_HISTORY)
-    if longer.history > MAX_HISTORY or longer.pairs(lag) < max(longer.least_pairs, direction.pairs(lag) / 2):
+    # With far fewer pairs, even a real lead might not show.
+    enough = max(longer.least_pairs, direction.pairs(lag) / 2)
+    if longer.history > MAX_HISTORY or longer.pairs(lag) < enough or longer.recurrences() < enough:
         return []
     test = next(_tested(longer, [lag], chance))
     if pvalue(test.score, test.null) <= LEVEL:

@@ -94,7 +94,7 @@ def test_the_variance_of_a_sum_is_that_over_all_turns(rng, rows):
     known = conditions.Conditions(nothing(rows), sides)
     x, y = (features.features_of(side, known) for side in sides)
     turned = np.mean([(x.values @ np.roll(y.values, turn, axis=1).T) ** 2 for turn in range(rows)], axis=0)
-    assert serial.Surrogates(y, known, 1, rng)._variances(x.values)[0] == pytest.approx(turned)
+    assert serial._power(x.values) @ serial._power(y.values).T == pytest.approx(turned)
 
 
 def test_a_common_cause_explains_a_dependence_and_a_common_effect_makes_one(rng):

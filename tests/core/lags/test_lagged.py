@@ -86,6 +86,7 @@ def test_trends_seasons_slow_series_and_short_histories_are_warned_of(rng):
         (noise + np.sin(2 * np.pi * steps / 20), "every 20 steps"),
         (np.sin([steps / 50, steps / 70]) + noise / 20, "slowly"),
         ((np.roll(leader, 1) + rng.normal(size=1500), leader), "history=4"),
+        ((noise[0], rng.integers(0, 300, 400).astype(str)), "only once or twice"),
     ]:
         with pytest.warns(it.DataWarning) as caught:
             found = it.lagged_information(x, y, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.fft import rfft
+from scipy.fft import irfft, rfft
 
 from ..._support.threads import slices
 from .conditions import Conditions, indicators
@@ -28,7 +28,7 @@ class Surrogates:
         self._target, self._conditions, rows = target, conditions, conditions.rows
         self._cuts = np.sort(chance.integers(rows, size=(count, BLOCKS)), axis=1)
         self._turns = chance.integers(rows, size=count)
-        self._power = _power(target.values)
+        self._power = _power(target.values, tapered=True)
         self._free_power = self._power / (1 - _leverages_by_frequency(conditions)).clip(0.1)
         squares = target.values**2
         self._spreads = squares - conditions.less(squares)
@@ -77,10 +77,16 @@ class Surrogates:
         return turned.clip(1e-6), in_place.clip(1e-6)
 
 
-def _power(values: np.ndarray) -> np.ndarray:
-    """The periodogram, scaled so that two of them multiply to the variance over all turns of the ring."""
+def _power(values: np.ndarray, *, tapered: bool = False) -> np.ndarray:
+    """The periodogram, scaled so that two of them multiply to the variance over all turns of the ring.
+
+    A taper plays down far memory, whose noise would follow the true sums but not the surrogates'.
+    """
     rows = values.shape[1]
     power = np.abs(rfft(values)) ** 2 / rows
+    if tapered:
+        distances = np.minimum(np.arange(rows), np.arange(rows, 0, -1))
+        power = rfft(irfft(power, rows) * (1 - 2 * distances / rows)).real
     power[:, 1 : (rows + 1) // 2] *= np.sqrt(2)
     return power
 
@@ -89,5 +95,7 @@ def _leverages_by_frequency(conditions: Conditions) -> np.ndarray:
     """The share of each wave that the fit takes away. Slow conditions take most from slow waves."""
     members = indicators(conditions.classes, MAX_TIMED_CLASSES)
     functions = np.vstack([members / np.sqrt(members.sum(axis=1, keepdims=True)), conditions.curves])
-    others = np.count_nonzero(conditions.sizes > 1) - len(members)
-    return (np.sum(np.abs(rfft(functions)) ** 2, axis=0) + max(others, 0)) / conditions.rows
+    # A row that is alone in its class has no residual, and so takes no part.
+    shared = conditions.sizes[conditions.sizes > 1]
+    flat = max(len(shared) / shared.sum() - len(members) / conditions.rows, 0)
+    return np.sum(np.abs(rfft(functions)) ** 2, axis=0) / conditions.rows + flat
