@@ -120,8 +120,8 @@ def _usable_rows(table: Table, target: Column, remarks: Remarks) -> np.ndarray:
     firsts = _without_duplicates(table, target, rows)
     if len(firsts) < len(rows):
         remarks.cautions.append(
-            f"{len(rows) - len(firsts):,} of {len(rows):,} rows are copies of other rows. They were left out, "
-            "since they would make chance look like information"
+            f"{len(rows) - len(firsts):,} of {len(rows):,} rows are copies of other rows. They were left "
+            "out, since they would make chance look like information"
         )
     return firsts
 

@@ -12,6 +12,8 @@ STEPS = 254
 MAX_LABELS = 128
 MAX_CURVES = 6
 ROWS_PER_CURVE = 60
+# The normal score at which a tail begins.
+TAIL = 1.5
 # Rarer labels are pooled.
 LABEL_ROWS = 4
 # So many contrasts of a label stand for it in pairs.
@@ -22,7 +24,7 @@ LEADS = 3
 class Coded:
     codes: np.ndarray
     basis: np.ndarray
-    """Shape (codes, features). Over the rows, the features are centred and orthonormal, the plainest first."""
+    """Shape (codes, features). Over the rows, they are centred and orthonormal, the plainest first."""
     orders: np.ndarray
     """How intricate each feature is: 0 for a trend or a contrast, 1 for a spread or a gap, 2 for a curve."""
     shapes: np.ndarray
@@ -80,7 +82,7 @@ def _contrasts(column: Column) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _curves(column: Column) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The normal score, whether it is missing, its square, and cosines of the rank."""
+    """The normal score, whether it is missing, its square, cosines of the rank, and the two tails."""
     steps = levels(column.present)
     if steps.max() >= STEPS:
         scores = ndtri(_middles(steps))
@@ -90,8 +92,11 @@ def _curves(column: Column) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     waves = np.arange(1, min(MAX_CURVES, len(steps) // ROWS_PER_CURVE) + 1)
     # The square already has the shape of the second cosine.
     present = np.column_stack([scores, scores**2, np.cos(np.pi * np.outer(ranks, waves + (waves > 1)))])
+    if len(waves) == MAX_CURVES:
+        # Cosines are flat in the tails, where a near copy would otherwise be picked to mend the square.
+        present = np.column_stack([present, (scores - TAIL).clip(0), (-scores - TAIL).clip(0)])
     raw = np.vstack([present - shares @ present, np.zeros(present.shape[1])])
-    orders = np.array([0, 1, *[2] * len(waves)])
+    orders = np.array([0, 1, *[2] * (present.shape[1] - 2)])
     if column.absent is None:
         return steps, raw, orders
     codes = np.full(len(column.values), len(ranks))

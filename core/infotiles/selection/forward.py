@@ -68,6 +68,7 @@ def forward_selection(
     ridge: float | None = None,
     shortlist: int | None = None,
     first: Sequence[int] = (),
+    copy: float = COPY,
 ) -> Selection:
     """Choose up to `most` columns, each for its information about the class given those before it.
 
@@ -75,7 +76,8 @@ def forward_selection(
     chosen. `classes` has a code for each row of `table`, of which only `rows`
     are looked at. `weights` multiply the gains, to favour some columns; 0 bars one. With
     `shortlist`, only that many columns stay on offer: those that tell most by themselves. Without it,
-    the columns in `first` are taken before any other, whatever they add.
+    the columns in `first` are taken before any other, whatever they add. A column that correlates beyond
+    `copy` with a chosen one is a copy.
     """
     rows = np.arange(len(table)) if rows is None else rows.astype(np.int64, copy=False)
     _, classes, counts = np.unique(classes[rows], return_inverse=True, return_counts=True)
@@ -109,6 +111,6 @@ def forward_selection(
         chosen = (scores[:, best] - means[best]) * (inverses[best] / len(rows))
         correlations = weighted_rows(scores, chosen.astype(np.float32)) * inverses
         remainders.condition_on(best, correlations)
-        is_open &= np.abs(correlations) < COPY
+        is_open &= np.abs(correlations) < copy
         is_open[best] = False
     return Selection(offered[columns], np.array(gains, float))

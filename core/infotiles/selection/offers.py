@@ -13,7 +13,7 @@ from .models import Model
 # A feature's remainder is not believed if it has less than this share of the variance.
 RIDGE = 0.002
 # The ridge grows until one row gives about this χ² at most. It matters when few rows are still in doubt.
-ONE_ROW = 4
+ONE_ROW = 1.5
 ROWS_AT_ONCE = 2048
 FEATURES_AT_ONCE = 512
 
@@ -83,7 +83,7 @@ class Shelf:
 
     def __init__(self, columns: Sequence[Coded]) -> None:
         self._count = len(columns)
-        widths = np.array([own.width if own.width < 10 else -(-own.width // 8) * 8 for own in columns])
+        widths = np.array([own.width if own.width < 12 else -(-own.width // 8) * 8 for own in columns])
         self._stacks = [
             _Stack(places[part], [columns[at] for at in places[part]], width)
             for width in np.unique(widths)

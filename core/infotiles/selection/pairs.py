@@ -8,11 +8,13 @@ from scipy.special import ndtri
 
 from .._support.threads import slices
 from .coding import Coded, shapes_of
-from .offers import ROWS_AT_ONCE, Untold, evidence
+from .offers import RIDGE, ROWS_AT_ONCE, Untold, evidence
 
 # How often the best pair of noise columns passes its floor.
 CHANCE = 0.01
 SHORTLIST = 8
+# A product must add to so many features of each of its columns.
+OWN_FEATURES = 11
 # Each column is tried with all others if that takes no more multiplications than this.
 MAX_PRODUCTS = 4e9
 LEAST_TRIED = 256
@@ -60,36 +62,55 @@ class Pairs:
         return sorted(found, key=lambda pair: -pair.evidence)
 
     def _screen(self, untold: Untold, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """A rough evidence for every product, from one matrix product for each channel."""
-        of_left, of_right = (np.flatnonzero(np.isin(self._owners, side)) for side in (left, right))
+        """A rough evidence for every pair, from one matrix product for each channel."""
+        ones, others = (self._leads[np.isin(self._owners, side)] for side in (left, right))
+        starts = [self._counts[side].cumsum() - self._counts[side] for side in (left, right)]
         residuals, weights = untold.remainder(), untold.model.weights.astype(np.float32)
-        # Where the errors are larger than the model expects, they set the variance.
-        probes = np.vstack([residuals, weights, (residuals**2).mean(axis=0)])
-        squares = np.zeros((len(of_left), len(of_right)), np.float32)
-        ones, others = self._leads[of_left], self._leads[of_right]
-        for probe in residuals:
-            squares += _crossed(ones, others, probe) ** 2
-        ones, others = ones**2, others**2
-        squares /= _crossed(ones, others, probes[-2:].mean(axis=0)) + 1e-3
-        for axis, side in enumerate((left, right)):
-            squares = np.add.reduceat(squares, self._counts[side].cumsum() - self._counts[side], axis)
-        return evidence(
-            squares, np.outer(self._counts[left], self._counts[right]) * np.float32(len(residuals))
-        )
+        contrasts = _contrasts(ones[starts[0]], others[starts[1]], residuals, weights)
+        squares = np.zeros((len(ones), len(others)), np.float32)
+        for channel in residuals:
+            squares += _crossed(ones, others, channel) ** 2
+        # Errors that are larger than the model expects have a say in the variance.
+        squares /= _crossed(ones**2, others**2, (weights + (residuals**2).mean(axis=0)) / 2) + 1e-3
+        for axis, own in enumerate(starts):
+            squares = np.add.reduceat(squares, own, axis)
+        freedom = np.float32(len(residuals))
+        products = evidence(squares, np.outer(self._counts[left], self._counts[right]).astype("f") * freedom)
+        return np.maximum(products, evidence(contrasts, freedom))
 
     def _tested(self, untold: Untold, first: int, second: int) -> Pair:
-        """What the products add to the model and to the two columns themselves."""
+        """What the products add to the model and the two columns, or what one adds to the other's offer."""
         products = self.products(first, second)
-        own = [self._columns[at].features(8) for at in (first, second)]
-        block, count = np.hstack([*own, products])[:, np.newaxis], products.shape[1]
-        shapes = shapes_of(block[:, 0], np.full(len(block), 1 / len(block), np.float32))
-        squares, freedom = untold.squares([block], shapes[:, np.newaxis])
+        one, other = (self._columns[at].features(OWN_FEATURES) for at in (first, second))
+        count = products.shape[1]
+        squares, freedom = (
+            each[0, -count:] for each in _squares(untold, [np.hstack([one, other, products])])
+        )
         # Errors that are larger where the product is large would otherwise pass for a link.
         seen, expected = (untold.model.residuals**2).mean(axis=0), untold.model.weights
         excess = (seen @ products**2 / (expected @ products**2 + 1e-9)).clip(1) ** 0.5
-        return Pair(
-            first, second, float(evidence((squares[0, -count:, 0] / excess).sum(), freedom[0, -count:].sum()))
-        )
+        of_products = evidence((squares[:, 0] / excess).sum(), freedom.sum())
+        both = np.column_stack([one[:, 0], other[:, 0]])
+        squares = _squares(untold, [both, both[:, ::-1]])[0][:, :, 0]
+        of_contrast = evidence(squares[0, 1] - squares[1, 0], np.array(untold.channels))
+        return Pair(first, second, float(max(of_products, of_contrast)))
+
+
+def _squares(untold: Untold, blocks: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    shares = np.full(len(blocks[0]), 1 / len(blocks[0]), np.float32)
+    shapes = np.stack([shapes_of(block, shares) for block in blocks], axis=1)
+    return untold.squares([np.stack(blocks, axis=1)], shapes)
+
+
+def _contrasts(
+    ones: np.ndarray, others: np.ndarray, residuals: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The χ² that two trends have together, less their own. It is large if only their difference matters."""
+    centred = (side - (side @ weights)[:, np.newaxis] for side in (ones, others))
+    ones, others = (side / np.sqrt(side**2 @ weights + 1e-3)[:, np.newaxis] for side in centred)
+    links, left, right = _crossed(ones, others, weights), ones @ residuals.T, others @ residuals.T
+    apart = (left**2).sum(axis=1)[:, np.newaxis] + (right**2).sum(axis=1)
+    return (apart - 2 * links * (left @ right.T)) / (1 - links**2).clip(RIDGE) - apart
 
 
 def _crossed(ones: np.ndarray, others: np.ndarray, weights: np.ndarray) -> np.ndarray:

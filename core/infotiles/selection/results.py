@@ -77,7 +77,7 @@ class ColumnSelection:
         Returns
         -------
         pandas.DataFrame
-            A row for each pick, with its column, gain, floor, partner, and the columns that it made redundant.
+            A row for each pick, with its column, gain, floor, partner, and the columns it made redundant.
 
         Examples
         --------

@@ -16,6 +16,10 @@ from .pairs import Pairs, pair_floor
 SHUFFLES, FEWER_SHUFFLES, MANY_CHANNELS = 39, 19, 5
 # If so many of the best offers gain too little once they are fitted, none is believed.
 TRIALS = 3
+# While single columns abound, all pairs are screened only once in so many picks.
+SCREEN_EVERY = 4
+# Under the floor, a column that correlates beyond this with a pick comes last.
+NEAR_COPY = 0.95
 # Past so many features in the model, a column brings only its first few, and products are no longer added.
 MAX_FEATURES = 400
 
@@ -47,6 +51,8 @@ class Search:
         self._chosen: list[int] = []
         self._linked: set[tuple[int, int]] = set()
         """The pairs whose products are in the model."""
+        self._suspects: list[int] = []
+        """A column of each pair that last looked best."""
         self._told = 0.0
         self._reserve: list[int] | None = None
         """The order of the picks under the floor, once they have begun."""
@@ -81,23 +87,23 @@ class Search:
     def _proposals(self, offers: np.ndarray, floor: float, room: int) -> list[_Proposal]:
         """Those that pass the floor, the best first."""
         found = [_Proposal(offers[at], floor, (int(at),)) for at in np.flatnonzero(offers > floor)]
-        if self._reserve is None:
-            everyone = np.arange(len(offers))
-            left = np.sort(np.argsort(-np.nan_to_num(offers, nan=np.inf))[: self.pairs.reach])
-            bar = self._nats * pair_floor(len(left) * (2 * len(offers) - len(left) - 1) // 2)
-            for *pair, strength in self.pairs.best(
-                Untold(self._model), left, everyone, [*combinations(self._chosen, 2)]
-            ):
-                new = tuple(sorted(set(pair) - set(self._chosen), key=lambda at: -offers[at]))
-                # Two columns that tell more apart than together are picked one at a time.
-                least = max(bar, offers[list(new)].sum() if len(new) == 2 else 0)
-                if strength * self._nats > least and len(new) <= room:
-                    offer = (strength * self._nats + offers[list(new)].sum() - bar + floor) / len(new)
-                    found.append(
-                        _Proposal(
-                            max(offer, floor * 1.001), max(floor, bar / len(new)), new, (min(pair), max(pair))
-                        )
-                    )
+        if self._reserve is not None:
+            return sorted(found, key=lambda proposal: -proposal.offer)
+        left = np.argsort(-np.nan_to_num(offers, nan=np.inf))[: self.pairs.reach]
+        bar = self._nats * pair_floor(len(left) * (2 * len(offers) - len(left) - 1) // 2)
+        if len(found) > TRIALS and len(self._chosen) % SCREEN_EVERY:
+            left = np.array([*self._chosen, *self._suspects])
+        barred = [*combinations(self._chosen, 2)]
+        pairs = self.pairs.best(Untold(self._model), np.unique(left), np.arange(len(offers)), barred)
+        self._suspects = [pair.first for pair in pairs]
+        for first, second, strength in pairs:
+            new = sorted({first, second} - set(self._chosen), key=lambda at: -offers[at])
+            together, apart = strength * self._nats, offers[new].sum()
+            # Two columns that tell more apart than together are picked one at a time.
+            if together > max(bar, apart if len(new) == 2 else 0) and len(new) <= room:
+                offer = floor + max(apart + together - bar, 1e-9) / len(new)
+                pair = (min(first, second), max(first, second))
+                found.append(_Proposal(offer, max(floor, bar / len(new)), tuple(new), pair))
         return sorted(found, key=lambda proposal: -proposal.offer)
 
     def _tried(
@@ -145,11 +151,7 @@ class Search:
     def _filled(self, offers: np.ndarray, floor: float, room: int) -> Step:
         """Under the floor the offers are mostly chance, so the cautious rule of the tiles picks instead."""
         if self._reserve is None:
-            table = np.hstack([own.features(own.leads) for own in self._columns])
-            owners = np.repeat(np.arange(len(offers)), [own.leads for own in self._columns])
-            first = np.flatnonzero(np.isin(owners, self._chosen))
-            found = forward_selection(table, self._model.classes, len(first) + 3 * room, first=first)
-            self._reserve = [*owners[found.columns], *np.argsort(-offers, kind="stable")]
+            self._reserve = self._reserves(offers, room)
         at = int(next(at for at in self._reserve if at not in self._chosen))
         own = self._columns[at]
         self._chosen.append(at)
@@ -157,6 +159,16 @@ class Search:
         gain = float(np.clip(self._model.information - self._told, 0, offers[at]))
         self._told = max(self._told + gain, self._model.information)
         return Step(offers, floor, at, gain)
+
+    def _reserves(self, offers: np.ndarray, room: int) -> list[int]:
+        """All columns that are left, with near copies of earlier ones at the end."""
+        table = np.hstack([own.features(own.leads) for own in self._columns])
+        owners = np.repeat(np.arange(len(offers)), [own.leads for own in self._columns])
+        first = np.flatnonzero(np.isin(owners, self._chosen)).tolist()
+        found = forward_selection(
+            table, self._model.classes, len(first) + 3 * room, first=first, copy=NEAR_COPY
+        )
+        return [*owners[found.columns], *np.argsort(-offers, kind="stable")]
 
 
 def _rescaled(offers: np.ndarray, floor: float, offer: float, gain: float) -> np.ndarray:

@@ -181,7 +181,7 @@ def _as_table(X: Any) -> Any:
     if hasattr(X, "columns"):
         return X
     try:
-        if isinstance(X, dict):
+        if isinstance(X, dict) and not sparse.issparse(X):
             return pd.DataFrame(X)
         if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "US":
             # NumPy would turn the numbers among the text into text.
@@ -227,9 +227,9 @@ def _redundant(offers: np.ndarray, floors: np.ndarray) -> list[list[int]]:
     """For each pick, the columns that it left under the floor for good, and with under half of their best."""
     found: list[list[int]] = [[] for _ in floors[1:]]
     for at in np.argsort(-offers[0], kind="stable"):
-        own = offers[:, at]
-        if not np.isnan(own[-1]) and (own > floors).any():
-            last = np.flatnonzero((own > floors) | (own > own.max() / 2))[-1]
-            if last < len(found):
+        own = offers[:, at][~np.isnan(offers[:, at])]
+        if (passes := own > floors[: len(own)]).any():
+            last = np.flatnonzero(passes | (own > own.max() / 2))[-1]
+            if last < len(own) - 1:
                 found[last].append(at)
     return found
