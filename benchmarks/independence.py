@@ -135,20 +135,21 @@ def spearman(x, y, rng):
     return stats.spearmanr(x, y).pvalue
 
 
-def rejected(test, sample, n, draws):
-    sources = np.random.default_rng(n).spawn(draws)
+def rejected(test, sample, n, draws, *seed):
+    sources = np.random.default_rng([n, *seed]).spawn(draws)
     return f"{np.mean([test(*sample(n, rng), rng) <= LEVEL for rng in sources]):.1%}"
 
 
 def with_options(draws):
-    sizes = {200: draws // 2, 2000: draws // 5, 20_000: draws // 25}
+    sizes = {200: draws * 2 // 5, 2000: draws // 8, 20_000: draws // 80}
     print(f"A common cause, with given=; {', '.join(map(str, sizes.values()))} draws\n")
+    rows = [
+        [name, *(rejected(adjusted(False), sample, n, count, at) for n, count in sizes.items())]
+        for at, (name, sample) in enumerate(COMMON_CAUSES.items(), 1)
+    ]
+    means = np.mean([[float(rate[:-1]) for rate in row[1:]] for row in rows], axis=0)
     print_table(
-        ["Effects", *(f"n = {n:,}" for n in sizes)],
-        (
-            [name, *(rejected(adjusted(False), sample, n, count) for n, count in sizes.items())]
-            for name, sample in COMMON_CAUSES.items()
-        ),
+        ["Effects", *(f"n = {n:,}" for n in sizes)], [*rows, ["All", *(f"{mean:.1f}%" for mean in means)]]
     )
     print(f"Unrelated series, with serial=True; {draws // 2} draws\n")
     print_table(

@@ -126,7 +126,7 @@ def sleeper(ennemi):
 def times(ennemi):
     print(f"CPU seconds for 20 lags, on {processor()}\n")
     rows = []
-    for n in (2000, 20_000):
+    for n in (2000, 10_000):
         x, y = LEADS["Straight"](n, np.random.default_rng(0))
         rows.append([f"{n:,}"])
         for run in (it.lagged_information, ennemi):
@@ -136,7 +136,7 @@ def times(ennemi):
     print_table(["Rows", "Ours, with p-values", "ennemi, values alone"], rows)
 
 
-def main(draws=200):
+def main(draws=160):
     from ennemi import estimate_mi  # The benchmark of independence borrows `series`, and needs no peer.
 
     def ennemi(x, y, lags):

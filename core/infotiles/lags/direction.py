@@ -65,7 +65,7 @@ class Direction:
         now = self.target.at(self.ticks)
         conditions = Conditions(self._past(self.target, self.ticks), [now])
         features = features_of(now, conditions, crossed=True)
-        return features and Surrogates(features, conditions, count, chance)
+        return None if features is None else Surrogates(features, conditions, count, chance)
 
     def features(self, lag: int) -> Features | None:
         """Of the source, beside each of `ticks`."""

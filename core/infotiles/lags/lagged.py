@@ -87,11 +87,13 @@ def lagged_information(
 
     Examples
     --------
+    >>> import numpy as np
     >>> import infotiles as it
-    >>> table = it.datasets.coupled_series(500)
-    >>> found = it.lagged_information(table.rain, table.river, [-3, 3], time=table.day)
-    >>> (found.pvalues <= 0.05).tolist()  # Rain leads the river, and the river does not lead the rain.
-    [False, True]
+    >>> rain = np.random.default_rng(0).random(100) < 0.5
+    >>> flood = np.roll(rain, 2)  # Two days later.
+    >>> found = it.lagged_information(rain, flood, [-2, 1, 2])
+    >>> found.lags[found.pvalues <= 0.05].tolist()
+    [2]
     """
     wanted, history = _checked_lags(lags), whole_number("history", history, 0, MAX_HISTORY)
     estimator, chance = Estimator("auto", "nats", rng, {}, has_given=True), generator(rng)
@@ -103,7 +105,8 @@ def lagged_information(
     places_of_each = np.flatnonzero(asked >= 0), np.flatnonzero(asked < 0)
     halves = [half for half in zip(directions, places_of_each, strict=True) if len(half[1])]
 
-    values, pairs, tests = np.zeros(len(asked)), np.zeros(len(asked), np.int64), {}
+    values, pairs = np.zeros(len(asked)), np.zeros(len(asked), np.int64)
+    tests: dict[int, Tested] = {}
     with serial_algebra:
         report("Measuring each lag", 0.0)
         for direction, places in halves:
@@ -112,7 +115,7 @@ def lagged_information(
             ):
                 sides = direction.to_estimate(steps[at])
                 found = estimator.find(*sides)
-                values[at], pairs[at], tests[at] = max(found.value, 0), sides[0].rows, test
+                values[at], pairs[at], tests[int(at)] = max(found.value, 0), sides[0].rows, test
                 remarks.cautions += [each for each in found.cautions if each in (DETERMINISTIC, SPARSE)]
                 report("Measuring each lag", len(tests) / len(asked))
         null = np.max([test.null for test in tests.values()], axis=0)

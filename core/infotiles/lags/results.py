@@ -35,11 +35,12 @@ class LaggedInformation:
 
     Examples
     --------
+    >>> import numpy as np
     >>> import infotiles as it
-    >>> table = it.datasets.coupled_series(500)
-    >>> found = it.lagged_information(table.rain, table.river, 5)
-    >>> int(found.lags[found.values.argmax()]), found.names
-    (3, ('rain', 'river'))
+    >>> rain = np.random.default_rng(0).random(100) < 0.5
+    >>> found = it.lagged_information(rain, np.roll(rain, 2), 3)
+    >>> int(found.lags[found.values.argmax()]), found.n
+    (2, 100)
     """
 
     lags: np.ndarray
@@ -62,11 +63,12 @@ class LaggedInformation:
 
         Examples
         --------
+        >>> import numpy as np
         >>> import infotiles as it
-        >>> table = it.datasets.coupled_series(200)
-        >>> it.lagged_information(table.rain, table.river, [3]).to_frame()[["lag", "pvalue", "pairs"]]
+        >>> rain = np.random.default_rng(0).random(100) < 0.5
+        >>> it.lagged_information(rain, np.roll(rain, 2), [2]).to_frame()[["lag", "pvalue", "pairs"]]
            lag  pvalue  pairs
-        0    3   0.001    197
+        0    2   0.001     98
         """
         columns = (self.lags, self.values, self.pvalues, self.floors, self.pairs)
         return pd.DataFrame(dict(zip(("lag", "value", "pvalue", "floor", "pairs"), columns, strict=True)))

@@ -65,7 +65,8 @@ def lags(
         table = read(file, reading)
         x, y = (column_named(name, table.columns) for name in (x, y))
         time = None if time is None else column_named(time, table.columns)
-        first, second, times = (None if name is None else chosen(table, [name], ()) for name in (x, y, time))
+        first, second = (chosen(table, [name], ()) for name in (x, y))
+        times = None if time is None else chosen(table, [time], ())
         found = it.lagged_information(
             first,
             second,

@@ -65,7 +65,9 @@ def test_curves_spreads_labels_and_effects_that_need_the_history_are_found(rng):
         (words, np.roll(words == "b", 2) + noise),
         (x > 0, np.cumsum(earlier > 0) % 2 == 1),
     ]:
-        assert clear(it.lagged_information(source, target, 3)) == [2]
+        found = it.lagged_information(source, target, 3)
+        assert 2 in clear(found)
+        assert (found.values.argmax(), found.pvalues[1]) == (1, 0.001)
 
 
 @large

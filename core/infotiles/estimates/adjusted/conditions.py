@@ -41,7 +41,7 @@ def indicators(codes: np.ndarray, most: int) -> np.ndarray:
     """A row for each class, the commonest first. Classes beyond `most` share rows."""
     sizes = np.bincount(codes)
     places = np.argsort(np.argsort(-sizes, kind="stable")) % most
-    return (places[codes] == np.arange(min(most, np.count_nonzero(sizes)))[:, None]).astype(float)
+    return (places[codes] == np.arange(min(most, int(np.count_nonzero(sizes))))[:, None]).astype(float)
 
 
 class Conditions:
@@ -135,7 +135,7 @@ class Conditions:
             found += [curves * member for member in members]
             budget -= len(curves) * len(members)
         if len(self.axes) > 1 and budget > 0:
-            terms = [*islice(combinations(self.axes, 2), budget)]
+            terms: list[tuple[np.ndarray, ...]] = [*islice(combinations(self.axes, 2), budget)]
             if math.comb(len(self.axes) + 2, 3) <= budget:
                 terms += combinations_with_replacement(self.axes, 3)
             found += [np.prod(term, axis=0)[None] for term in terms]
