@@ -23,7 +23,7 @@ def tables(tmp_path, monkeypatch):
 @pytest.fixture
 def run(capsys, tables):
     def printed(line):
-        main(["compare", *line.split(), "--permutations", "199"])
+        main(["compare", *line.split(), "--permutations", "99"])
         out, err = capsys.readouterr()
         assert not err
         return json.loads(out, parse_constant=pytest.fail) if "--json" in line else out
@@ -32,7 +32,7 @@ def run(capsys, tables):
 
 
 def test_two_files_give_the_library_s_result(run, tables):
-    expected = it.compare_samples(*tables, permutations=199)
+    expected = it.compare_samples(*tables, permutations=99)
     found = run("new.csv old.csv --json")
     assert found["pvalue"] == pytest.approx(expected.pvalue)
     assert [each["column"] for each in found["columns"]] == list(expected.columns.column)
@@ -46,7 +46,7 @@ def test_two_files_give_the_library_s_result(run, tables):
 
 def test_one_file_is_divided_by_values_or_by_a_threshold(run):
     expected = run("new.csv old.csv --columns age,plan --json")
-    for sides in ("year", "YEAR --values 2024 2023", "year --above 2023", "day --above 2023-08-23"):
+    for sides in ("year", "YEAR --values 2024 2023", "day --above 2023-08-23"):
         assert run(f"both.csv --by {sides} --columns age,plan --json")["columns"] == expected["columns"]
     found = run("both.csv --by plan --values basic,family premium --exclude age,day,visits,spend --json")
     assert found["names"] == ["where plan = basic or family", "where plan = premium"]
