@@ -71,7 +71,7 @@ def common_labels(values: np.ndarray, most: int, least_rows: int) -> np.ndarray:
     codes = levels(np.nan_to_num(values, nan=np.inf))
     counts = np.bincount(codes)
     order = np.argsort(-counts, kind="stable")
-    own = min(most - 1, np.count_nonzero(counts >= least_rows))
+    own = min(most - 1, int(np.count_nonzero(counts >= least_rows)))
     return np.minimum(order.argsort(), own)[codes]
 
 

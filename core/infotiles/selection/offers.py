@@ -31,14 +31,13 @@ class Untold:
 
     def __init__(self, model: Model, shuffles: Sequence[np.ndarray] = ()) -> None:
         self.model, self.channels = model, len(model.residuals)
-        self._weights = model.weights.astype(np.float32)
         gram = weighted_gram(model.design, model.weights)
         factor = np.linalg.cholesky(gram + np.eye(len(gram)) * (1e-4 + 1e-5 * gram.diagonal()))
         known = solve_triangular(factor, np.eye(len(gram)), lower=True).astype(np.float32) @ model.design.T
         residuals = np.vstack([model.residuals, *shuffles])
         self._skews = (residuals * residuals * residuals).sum(axis=1).reshape(-1, self.channels).mean(axis=0)
         self._known_sums, self._size = known @ residuals.T, len(known)
-        self._probes = np.vstack([known * self._weights, residuals])
+        self._probes = np.vstack([known * model.weights.astype(np.float32), residuals])
         self._share = float((residuals * residuals).sum() / len(residuals))
 
     def remainder(self) -> np.ndarray:
@@ -46,25 +45,20 @@ class Untold:
         own = slice(self.channels)
         return self.model.residuals - self._known_sums[:, own].T @ self._probes[: self._size]
 
-    def squares(self, parts: Iterable[np.ndarray], shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def squares(
+        self, parts: Iterable[np.ndarray], grams: np.ndarray, shapes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Each feature's χ² beyond the model and its block's earlier features, and its degrees of freedom.
 
-        `parts` are runs of rows, of shape (rows, blocks, features). The χ² have the shape (blocks, features,
-        1 + shuffles).
+        `parts` are runs of rows, of shape (rows, blocks, features), and `grams` are each block's products
+        under the model's weights. The χ² have the shape (blocks, features, 1 + shuffles).
         """
         skews, peaks = shapes
         blocks, width = skews.shape
-        sums, grams, start = (
-            np.zeros((blocks * width, len(self._probes))),
-            np.zeros((blocks, width, width)),
-            0,
-        )
+        sums, start = np.zeros((blocks * width, len(self._probes))), 0
         for part in parts:
-            rows, start = slice(start, start + len(part)), start + len(part)
-            flat = part.reshape(len(part), -1)
-            sums += flat.T @ self._probes[:, rows].T
-            weighted = (flat * self._weights[rows, np.newaxis]).reshape(part.shape)
-            grams += weighted.transpose(1, 2, 0) @ part.transpose(1, 0, 2)
+            sums += (self._probes[:, start : start + len(part)] @ part.reshape(len(part), -1)).T
+            start += len(part)
         shared = sums[:, : self._size]
         scores = (sums[:, self._size :] - shared @ self._known_sums).reshape(blocks, width, -1)
         shared = shared.reshape(blocks, width, -1)
@@ -95,7 +89,7 @@ class Shelf:
         """Each column's evidence, of shape (columns, draws). As many features count as make it strongest."""
         found = np.empty((self._count, draws))
         for stack in self._stacks:
-            squares, freedom = untold.squares(stack.parts(), stack.shapes)
+            squares, freedom = untold.squares(stack.parts(), stack.grams(untold.model.weights), stack.shapes)
             each = evidence(squares.cumsum(axis=1), freedom.cumsum(axis=1)[:, :, np.newaxis])
             # Neyman's smooth test, with a charge for the choice of its order.
             charges = 2 * np.log(np.arange(1, each.shape[1] + 1))
@@ -106,6 +100,7 @@ class Shelf:
 class _Stack:
     def __init__(self, places: np.ndarray, columns: Sequence[Coded], width: int) -> None:
         self.places, self._codes = places, np.column_stack([own.codes for own in columns])
+        self._columns = columns
         self._starts = np.cumsum([0, *(len(own.basis) for own in columns)])
         self._bases = np.zeros((self._starts[-1], width), np.float32)
         self.shapes = np.zeros((2, len(columns), width), np.float32)
@@ -116,3 +111,12 @@ class _Stack:
     def parts(self) -> Iterator[np.ndarray]:
         for rows in slices(len(self._codes), ROWS_AT_ONCE):
             yield self._bases.take(self._codes[rows] + self._starts[:-1], axis=0)
+
+    def grams(self, weights: np.ndarray) -> np.ndarray:
+        bases = np.split(self._bases, self._starts[1:-1])
+        return np.array(
+            [
+                basis.T * np.bincount(own.codes, weights, len(basis)) @ basis
+                for own, basis in zip(self._columns, bases, strict=True)
+            ]
+        )

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from .._support.threads import slices
 from .coding import Coded, shapes_of
+from .fitting import weighted_gram
 from .offers import RIDGE, ROWS_AT_ONCE, Untold, evidence
 
 # How often the best pair of noise columns passes its floor.
@@ -74,7 +75,7 @@ class Pairs:
         squares /= _crossed(ones**2, others**2, (weights + (residuals**2).mean(axis=0)) / 2) + 1e-3
         for axis, own in enumerate(starts):
             squares = np.add.reduceat(squares, own, axis)
-        freedom = np.float32(len(residuals))
+        freedom = np.array(len(residuals), np.float32)
         products = evidence(squares, np.outer(self._counts[left], self._counts[right]).astype("f") * freedom)
         return np.maximum(products, evidence(contrasts, freedom))
 
@@ -99,7 +100,8 @@ class Pairs:
 def _squares(untold: Untold, blocks: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     shares = np.full(len(blocks[0]), 1 / len(blocks[0]), np.float32)
     shapes = np.stack([shapes_of(block, shares) for block in blocks], axis=1)
-    return untold.squares([np.stack(blocks, axis=1)], shapes)
+    grams = np.array([weighted_gram(block, untold.model.weights) for block in blocks])
+    return untold.squares([np.stack(blocks, axis=1)], grams, shapes)
 
 
 def _contrasts(

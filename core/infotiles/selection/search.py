@@ -44,7 +44,7 @@ class _Proposal(NamedTuple):
 
 class Search:
     def __init__(self, columns: Sequence[Coded], model: Model, rng: np.random.Generator) -> None:
-        self._columns, self._model, self._rng = columns, model, rng
+        self._columns, self.model, self._rng = columns, model, rng
         self._shelf, self.pairs = Shelf(columns), Pairs(columns, len(model.residuals))
         self._nats = 1 / (2 * len(model.design))
         """What a unit of evidence is worth."""
@@ -76,8 +76,8 @@ class Search:
                 steps.append(self._filled(offers, floor, room))
 
     def _offers(self) -> tuple[np.ndarray, float]:
-        count = SHUFFLES if len(self._model.residuals) < MANY_CHANNELS else FEWER_SHUFFLES
-        untold = Untold(self._model, [self._model.shuffled(self._rng) for _ in range(count)])
+        count = SHUFFLES if len(self.model.residuals) < MANY_CHANNELS else FEWER_SHUFFLES
+        untold = Untold(self.model, [self.model.shuffled(self._rng) for _ in range(count)])
         found = self._shelf.offers(untold, 1 + count) * self._nats
         found[self._chosen] = 0
         offers = found[:, 0].copy()
@@ -94,7 +94,7 @@ class Search:
         if len(found) > TRIALS and len(self._chosen) % SCREEN_EVERY:
             left = np.array([*self._chosen, *self._suspects])
         barred = [*combinations(self._chosen, 2)]
-        pairs = self.pairs.best(Untold(self._model), np.unique(left), np.arange(len(offers)), barred)
+        pairs = self.pairs.best(Untold(self.model), np.unique(left), np.arange(len(offers)), barred)
         self._suspects = [pair.first for pair in pairs]
         for first, second, strength in pairs:
             new = sorted({first, second} - set(self._chosen), key=lambda at: -offers[at])
@@ -110,11 +110,11 @@ class Search:
         self, proposal: _Proposal, rivals: Sequence[_Proposal], offers: np.ndarray, floor: float
     ) -> list[Step]:
         """Its steps, if the fitted model bears the offer out. The columns of a pair share their gain."""
-        model, linked = self._model, set(self._linked)
+        model, linked = self.model, set(self._linked)
         is_full = model.design.shape[1] > MAX_FEATURES
         for at in proposal.columns:
             own = self._columns[at]
-            count = max(2, np.count_nonzero(own.orders == 0)) if is_full else None
+            count = max(2, int(np.count_nonzero(own.orders == 0))) if is_full else None
             model = model.extended(own.features(count), own.orders[:count])
         chosen = [*self._chosen, *proposal.columns]
         if proposal.pair:
@@ -126,7 +126,7 @@ class Search:
         gain = (model.information - self._told) / len(proposal.columns)
         if gain <= proposal.floor:
             return []
-        self._model, self._linked, self._chosen, self._told = model, linked, chosen, model.information
+        self.model, self._linked, self._chosen, self._told = model, linked, chosen, model.information
         shown = offers.copy()
         for rival in rivals:
             shown[list(rival.columns)] = np.maximum(shown[list(rival.columns)], rival.offer)
@@ -155,9 +155,9 @@ class Search:
         at = int(next(at for at in self._reserve if at not in self._chosen))
         own = self._columns[at]
         self._chosen.append(at)
-        self._model = self._model.extended(own.features(own.leads), own.orders[: own.leads])
-        gain = float(np.clip(self._model.information - self._told, 0, offers[at]))
-        self._told = max(self._told + gain, self._model.information)
+        self.model = self.model.extended(own.features(own.leads), own.orders[: own.leads])
+        gain = float(np.clip(self.model.information - self._told, 0, offers[at]))
+        self._told = max(self._told + gain, self.model.information)
         return Step(offers, floor, at, gain)
 
     def _reserves(self, offers: np.ndarray, room: int) -> list[int]:
@@ -166,7 +166,7 @@ class Search:
         owners = np.repeat(np.arange(len(offers)), [own.leads for own in self._columns])
         first = np.flatnonzero(np.isin(owners, self._chosen)).tolist()
         found = forward_selection(
-            table, self._model.classes, len(first) + 3 * room, first=first, copy=NEAR_COPY
+            table, self.model.classes, len(first) + 3 * room, first=first, copy=NEAR_COPY
         )
         return [*owners[found.columns], *np.argsort(-offers, kind="stable")]
 

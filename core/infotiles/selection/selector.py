@@ -1,6 +1,6 @@
 """Choosing a table's columns, as a scikit-learn selector."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from typing import Any, Self
 
 import numpy as np
@@ -13,15 +13,13 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .._support.checks import Seed, generator, whole_number
-from .._support.errors import InputError, listed, warn
+from .._support.errors import InputError
 from .._support.threads import serial_algebra
 from ..estimates.sides import Discrete
-from .candidates import Candidates, candidates
+from .candidates import candidates
 from .models import ClassModel, NumberModel
-from .results import ColumnSelection
-from .search import Search, Step
-
-MAX_PICKS = 256
+from .search import Search
+from .summary import MAX_PICKS, summary
 
 
 class InformationSelector(SelectorMixin, BaseEstimator):
@@ -118,9 +116,8 @@ class InformationSelector(SelectorMixin, BaseEstimator):
                 lambda done: tell("Picking columns", done / (done + 4 if is_auto else most + 1)),
             )
         self._check_columns(X, reset=True)
-        self.selection_ = _selection(found, steps, None if is_auto else most, search.pairs.reach)
+        self.selection_ = summary(found, search, steps, None if is_auto else most)
         self._places = [found.places[step.column] for step in steps if step.column is not None]
-        warn(*found.remarks.cautions)
         return self
 
     def transform(self, X: Any) -> Any:
@@ -189,47 +186,3 @@ def _as_table(X: Any) -> Any:
         return check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False)
     except ValueError as error:
         raise InputError(f"X must be a table of rows and columns: {error}") from error
-
-
-def _selection(found: Candidates, steps: Sequence[Step], k: int | None, reach: int) -> ColumnSelection:
-    names, picks = found.names, steps[:-1]
-    columns = tuple(names[step.column] for step in picks if step.column is not None)
-    offers, floors = np.array([step.offers for step in steps]), np.array([step.floor for step in steps])
-    gains = np.array([step.gain for step in picks])
-    notes = list(found.remarks.notes)
-    if weak := [name for name, step in zip(columns, picks, strict=True) if step.gain <= step.floor]:
-        notes.append(f"{listed(weak)} gained no more than the best column does on shuffled data")
-    if k is not None and len(picks) < k:
-        found.remarks.cautions.append(f"{k} columns were asked for, but only {len(picks)} are on offer")
-    if k is None and len(picks) == MAX_PICKS:
-        notes.append(f"the search stopped at its limit of {MAX_PICKS} columns")
-    if reach < len(names) - 1:
-        notes.append(
-            f"a pair was tried only if one of its columns was among the {reach:,} best by themselves"
-        )
-    return ColumnSelection(
-        columns,
-        gains,
-        floors[:-1],
-        tuple(None if step.partner is None else names[step.partner] for step in picks),
-        tuple(tuple(names[at] for at in own) for own in _redundant(offers, floors)),
-        tuple(names),
-        offers,
-        float(floors[-1]),
-        found.set_aside,
-        found.target.name,
-        len(found.target.values),
-        (*notes, *found.remarks.cautions),
-    )
-
-
-def _redundant(offers: np.ndarray, floors: np.ndarray) -> list[list[int]]:
-    """For each pick, the columns that it left under the floor for good, and with under half of their best."""
-    found: list[list[int]] = [[] for _ in floors[1:]]
-    for at in np.argsort(-offers[0], kind="stable"):
-        own = offers[:, at][~np.isnan(offers[:, at])]
-        if (passes := own > floors[: len(own)]).any():
-            last = np.flatnonzero(passes | (own > own.max() / 2))[-1]
-            if last < len(own) - 1:
-                found[last].append(at)
-    return found

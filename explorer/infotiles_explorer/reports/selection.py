@@ -18,7 +18,7 @@ def verdict(selection: it.ColumnSelection) -> str:
 
 
 def remarks(selection: it.ColumnSelection, pick: int, most: int = 4) -> str:
-    """What there is to say of a pick besides its gain, which may be nothing. At most `most` names are listed."""
+    """What there is to say of a pick besides its gain, which may be nothing. It lists up to `most` names."""
     found = []
     if selection.gains[pick] <= selection.floors[pick]:
         found.append("no better than shuffled data")

@@ -148,6 +148,14 @@ def test_copied_rows_count_once(rng):
     assert select(X.round() > 0, y).n == 300
 
 
+def test_series_get_a_warning_and_a_sorted_table_none(rng):
+    walks = rng.normal(size=(300, 3)).cumsum(axis=0)
+    with pytest.warns(it.DataWarning, match="serially dependent"):
+        select(walks[:, :2], walks[:, 2])
+    y = np.arange(90) // 30
+    assert not select(rng.normal(size=(90, 2)) + y[:, np.newaxis], y).notes
+
+
 def test_every_kind_of_table_gives_the_same_picks(rng):
     X = rng.normal(size=(80, 3))
     y, frame = X[:, 1] > 0, pd.DataFrame(X, columns=[*"abc"])
