@@ -148,15 +148,14 @@ def speed() -> None:
     rng, rows, fit = np.random.default_rng(0), [], it.InformationSelector(K).fit
     X = rng.normal(size=(100_000, 200))
     number = X[:, :12] @ np.linspace(1, 0.3, 12) + rng.normal(size=len(X))
+    fit(X[:500], number[:500])  # Compiling is not timed.
     tenths = pd.qcut(number, 10, labels=False)
     for name, y in (("Two classes", number > 0), ("Ten classes", tenths), ("A number", number)):
         peer = mutual_info_regression if y is number else mutual_info_classif
-        small, middle = (min(seconds(fit, X[:n], y[:n]) for _ in range(2)) for n in (1000, 10_000))
+        small, middle = (seconds(fit, X[:n], y[:n]) for n in (1000, 10_000))
         theirs, large = seconds(peer, X[:10_000], y[:10_000]), seconds(fit, X, y)
-        rows.append(
-            [name, f"{middle:.2f}", f"{theirs:.2f}", f"{middle / small:.1f}×", f"{large / middle:.1f}×"]
-        )
-    print_table(["Target", "Ours, s", "scikit-learn, s", "1,000 to 10,000 rows", "10,000 to 100,000"], rows)
+        rows.append([name, *(f"{each:.2f} s" for each in (small, middle, large, theirs))])
+    print_table(["Target", "1,000 rows", "10,000 rows", "100,000 rows", "scikit-learn, 10,000 rows"], rows)
 
 
 if __name__ == "__main__":
