@@ -6,8 +6,9 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 NAMES = (
-    "packets accuracy labels vectors constants independence speed banks tiles long_speech maps study "
-    "slider classroom ../docs/front_page ../docs/animation ../docs/tutorial_pictures"
+    "packets accuracy labels vectors constants independence selection comparison lags speed banks "
+    "tiles long_speech maps study slider classroom "
+    "../docs/front_page ../docs/animation ../docs/tutorial_pictures"
 )
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from numpydoc.docscrape import NumpyDocString
 from sklearn.base import BaseEstimator
 
 import infotiles as it
+from infotiles.comparison.conditions import Condition
 from infotiles.containers.signals import LazyFrames
 from infotiles.embedding.pairs import Pair, PairStep
 from infotiles.partitions.result import Construction
@@ -18,7 +19,7 @@ from released.interface import fields_of, public_objects
 
 def handed_out():
     """Classes that have no public name, but that public results hold."""
-    for kind in (Construction, LazyFrames, Pair, PairStep):
+    for kind in (Condition, Construction, LazyFrames, Pair, PairStep):
         yield kind.__name__, kind
         for name, member in vars(kind).items():
             if not name.startswith("_"):

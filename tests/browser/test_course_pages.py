@@ -63,6 +63,7 @@ def full_view(page):
     return dict(parse_qsl(address[1:]))
 
 
+@pytest.mark.walk
 def test_the_front_page_is_whole_with_nothing_compiled(visit, tmp_path):
     with driving.explorer(environment={"NUMBA_CACHE_DIR": str(tmp_path)}) as cold:
         for phone in (True, False):

@@ -136,6 +136,7 @@ def picture(figure):
         ("distance", True, "Q's mean", (120, 0), "3.50", "Shift+ArrowLeft", "3.00"),
     ],
 )
+@pytest.mark.walk
 def test_a_handle_is_dragged_and_keyed_and_the_address_restores_it(
     browser, phone, view, label, way, end, key, back
 ):
@@ -185,6 +186,7 @@ DRAWN = """([view, states, subsets]) => states.flatMap((state) => subsets.flatMa
 
 
 @pytest.mark.parametrize("view", ENDS)
+@pytest.mark.walk
 def test_any_panels_are_drawn_at_the_ends_of_the_ranges(browser, view):
     panels = FIGURES[view].panels
     subsets = [subset for count in range(len(panels)) for subset in combinations(panels, count + 1)]

@@ -114,6 +114,7 @@ def places(figure, *shares):
     return [(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]) for x, y in shares]
 
 
+@pytest.mark.walk
 def test_a_painted_v_meets_the_challenge_and_the_link_restores_it(browser):
     with Handled(browser, "cloud", shape="blank") as figure:
         start, *rest = places(figure, (0.05, 0.95), (0.5, 0.05), (0.95, 0.95))
@@ -141,6 +142,7 @@ def test_a_painted_v_meets_the_challenge_and_the_link_restores_it(browser):
         figure.until(lambda: "paint" not in figure.query())
 
 
+@pytest.mark.walk
 def test_a_finger_and_the_keyboard_paint_until_the_paint_runs_out(browser):
     with Handled(browser, "cloud", phone=True, shape="blank") as figure:
         brush = figure.page.locator("[data-handle]")
@@ -153,6 +155,7 @@ def test_a_finger_and_the_keyboard_paint_until_the_paint_runs_out(browser):
         figure.page.get_by_text("The paint has run out").wait_for()
 
 
+@pytest.mark.walk
 def test_a_cell_is_picked_by_touch_and_keys(browser, js):
     cells = js(
         "(a) => a.cells.cut(a.samples.normalPair(400, 0.8, 0), 4).map(({inRow, term}) => [inRow, term])"
@@ -166,6 +169,7 @@ def test_a_cell_is_picked_by_touch_and_keys(browser, js):
         figure.until(lambda: figure.query() == {"cell": "6"})
 
 
+@pytest.mark.walk
 def test_a_point_is_picked_by_mouse_and_keys(browser, js):
     points = js("(a) => a.samples.standardised(a.samples.normalPair(100, 0.9, 0))")
     x, y = np.array(points["x"]), np.array(points["y"])
@@ -180,6 +184,7 @@ def test_a_point_is_picked_by_mouse_and_keys(browser, js):
         figure.until(lambda: x[int(figure.query()["point"])] < x[corner])
 
 
+@pytest.mark.walk
 def test_the_pile_of_shuffles_grows_to_its_limit(browser):
     with Handled(browser, "shuffles", shuffles=980, n=50, r=0) as figure:
         figure.press("Shuffle once")
@@ -198,6 +203,7 @@ def test_the_pile_of_shuffles_grows_to_its_limit(browser):
         ("shuffles", {"n": 50, "r": 0, "shuffles": 0, "samples": 1, "method": "knn"}),
     ],
 )
+@pytest.mark.walk
 def test_the_ends_of_the_ranges_draw_within_the_stage(browser, view, query):
     with Handled(browser, view, **query) as figure:
         stage = figure.page.locator("#stage")

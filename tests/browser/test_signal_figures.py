@@ -162,6 +162,7 @@ def survives_a_reload(figure, **expected):
 
 
 @pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.walk
 def test_samples_are_dragged(browser, phone):
     with Handled(browser, "haar", phone, samples=",".join("0" * 16), level=4) as figure:
         assert figure.number("coefficients") == 0
@@ -173,6 +174,7 @@ def test_samples_are_dragged(browser, phone):
 
 
 @pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.walk
 def test_bands_are_split_and_merged_and_a_tile_is_chosen(browser, phone):
     with Handled(browser, "packets", phone, tree="0") as figure:
         for name in ("Split 0 to 4,000 Hz", "Split 2,000 to 4,000 Hz", "Split every band"):
@@ -188,6 +190,7 @@ def test_bands_are_split_and_merged_and_a_tile_is_chosen(browser, phone):
 
 
 @pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.walk
 def test_a_formant_is_dragged_and_heard(browser, phone):
     with Handled(browser, "decision", phone) as figure:
         assert figure.number("hod") > 90
@@ -206,6 +209,7 @@ def test_a_formant_is_dragged_and_heard(browser, phone):
 
 
 @pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.walk
 def test_the_slice_is_dragged(browser, phone):
     with Handled(browser, "slices", phone, pair="redundant", unit="nats") as figure:
         drag(figure, "Slice", (0.2, 0.5), (0.49, 0.5), phone).press("ArrowRight")
@@ -231,6 +235,7 @@ EXTREMES = {
 
 
 @pytest.mark.parametrize("name", EXTREMES)
+@pytest.mark.walk
 def test_extreme_settings_draw_sanely_in_any_panel_or_pair_of_them(browser, name):
     with Handled(browser, name) as figure:
         faulty = figure.page.evaluate(

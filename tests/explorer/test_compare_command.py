@@ -50,7 +50,7 @@ def test_one_file_is_divided_by_values_or_by_a_threshold(run):
         assert run(f"both.csv --by {sides} --columns age,plan --json")["columns"] == expected["columns"]
     found = run("both.csv --by plan --values basic,family premium --exclude age,day,visits,spend --json")
     assert found["names"] == ["where plan = basic or family", "where plan = premium"]
-    assert {each["column"] for each in found["columns"]} == {"year", "region", "rating"}
+    assert {each["column"] for each in found["columns"]} == {"year", "shop", "rating"}
 
 
 def test_dates_and_labels_are_valid_json(run):
@@ -61,7 +61,7 @@ def test_dates_and_labels_are_valid_json(run):
 
 
 def test_no_change_is_said_plainly(run):
-    assert run("new.csv old.csv --columns region,rating").startswith("No difference was found")
+    assert run("new.csv old.csv --columns shop,rating").startswith("No difference was found")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ def changed_tables(n: int = 2000, rng: Seed = 0) -> tuple[pd.DataFrame, pd.DataF
     """Make two tables of a shop's customers, now and before, with two planted changes.
 
     Customers with ``age > 60`` and ``plan = premium`` were 2% and are now 15%. `visits` and `spend` rose
-    together and no longer do, though neither changed by itself. `region` and `rating`, which has missing
+    together and no longer do, though neither changed by itself. `shop` and `rating`, which has missing
     cells, did not change.
 
     Parameters
@@ -27,7 +27,7 @@ def changed_tables(n: int = 2000, rng: Seed = 0) -> tuple[pd.DataFrame, pd.DataF
     Returns
     -------
     now, before : pandas.DataFrame
-        The columns are `age`, `plan`, `visits`, `spend`, `region` and `rating`.
+        The columns are `age`, `plan`, `visits`, `spend`, `shop` and `rating`.
 
     Examples
     --------
@@ -53,7 +53,7 @@ def _customers(n: int, moved: float, correlation: float, rng: np.random.Generato
             "plan": np.where(is_moved, "premium", plan),
             "visits": (40 + 10 * activity).round().clip(0).astype(int),
             "spend": (300 * np.exp(0.3 * spending)).round(2),
-            "region": rng.choice(["north", "east", "south", "west"], n),
+            "shop": rng.choice(["north", "east", "south", "west"], n),
             "rating": rating,
         }
     )

@@ -92,7 +92,9 @@ class ColumnSelection:
                 "column": pd.Series(self.columns, dtype=str),
                 "gain": self.gains,
                 "floor": self.floors,
-                "partner": pd.Series(self.partners, dtype=object),
+                "partner": pd.Series(
+                    [np.nan if name is None else name for name in self.partners], dtype=object
+                ),
                 "redundant": pd.Series(self.redundant, dtype=object),
             }
         )

@@ -66,7 +66,7 @@ def select(
         "n": selection.n,
         "unit": "nats",
         "columns": list(selection.columns),
-        "picks": selection.to_frame().to_dict("records"),
+        "picks": selection.to_frame().replace({float("nan"): None}).to_dict("records"),
         "floor": selection.floor,
         "set_aside": selection.set_aside,
     }

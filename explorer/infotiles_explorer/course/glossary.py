@@ -56,7 +56,7 @@ def read_terms(file: Path) -> list[Term]:
             case str(means) if name.strip():
                 terms.append(Term(name, means))
             case {"means": str(means), **rest} if name.strip() and _are_lists_of_words(rest):
-                terms.append(Term(name, means, *(tuple(rest.get(key, ())) for key in ("forms", "symbols"))))
+                terms.append(Term(name, means, *(tuple(entry.get(key, ())) for key in ("forms", "symbols"))))
             case _:
                 raise it.InputError(
                     f"{file.name}: “{name[:40]}” needs a text called means, and may list forms and symbols"
@@ -64,7 +64,7 @@ def read_terms(file: Path) -> list[Term]:
     return terms
 
 
-def _are_lists_of_words(entry: dict[str, Any]) -> bool:
+def _are_lists_of_words(entry: dict[Any, Any]) -> bool:
     return entry.keys() <= {"forms", "symbols"} and all(
         isinstance(words, list) and all(isinstance(word, str) and word.strip() for word in words)
         for words in entry.values()

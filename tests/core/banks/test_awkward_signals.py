@@ -47,6 +47,7 @@ def test_a_baseline_goes_to_the_lowest_band_alone(rng, length, window):
 
 @pytest.mark.parametrize("baseline", [4200, -8e6])
 @pytest.mark.parametrize(("length", "window"), SPREADING)
+@pytest.mark.large
 def test_a_baseline_costs_no_accuracy(rng, length, window, baseline):
     plain = tones(rng, length)
     raised = replace(plain, frames=plain.frames + baseline)

@@ -124,6 +124,7 @@ def test_blocks_of_columns_are_independent_normals(rng):
     assert model.covariances_.shape == (3, 7, 3)
 
 
+@pytest.mark.large
 def test_many_channels_are_classified_in_blocks_of_whole_channels(rng):
     rows = np.arange(120)
     frames, labels = rng.normal(size=(120, 30, 16)) * (1 + rows % 2 / 20)[:, None, None], rows % 2

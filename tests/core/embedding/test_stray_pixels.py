@@ -18,6 +18,7 @@ def spoilt(images, value=65535):
 
 @pytest.mark.parametrize("value", [65535, 0])
 @pytest.mark.parametrize(("shape", "error"), [((32, 32), 0.02), ((48, 64, 3), 0.02), ((300, 200), 0.1)])
+@pytest.mark.large
 def test_a_saturated_or_dead_pixel_leaves_the_distances(rng, shape, error, value):
     """Shrinking smears a stray, whose faint edge then moves the cuts a little."""
     images = dim_images(rng, shape)
@@ -26,6 +27,7 @@ def test_a_saturated_or_dead_pixel_leaves_the_distances(rng, shape, error, value
     )
 
 
+@pytest.mark.large
 def test_a_saturated_pixel_does_not_ring_through_the_gabor_filters(rng):
     images = dim_images(rng, (64, 64))
     found, expected = (it.image_distances(each, "gabor") for each in (spoilt(images), images))

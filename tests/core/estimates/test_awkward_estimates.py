@@ -67,12 +67,14 @@ def test_never_above_a_rare_labels_entropy(rng):
 
 
 @pytest.mark.parametrize("curve", [np.positive, np.square, np.sin])
+@pytest.mark.large
 def test_a_function_is_infinite(rng, curve):
     x = rng.normal(size=N)
     warned(it.mutual_information, "infinite", x, curve(x))
 
 
 @pytest.mark.parametrize("copies", [2, 5])
+@pytest.mark.large
 def test_repeated_rows(rng, copies):
     rows = rng.permutation(np.repeat(rng.normal(size=(200, 2)), copies, axis=0))
     warned(it.mutual_information, "repeated", *rows.T)
@@ -111,15 +113,18 @@ def test_classes_too_small_to_learn_from(rng):
     )
 
 
+@pytest.mark.large
 def test_time_series(rng):
     warned(it.mutual_information, "serial", *lfilter([1], [1, -0.99], rng.normal(size=(2, N))))
 
 
+@pytest.mark.large
 def test_a_sorted_table_is_no_time_series(pair):
     x, y = pair
     assert value(np.sort(x), y[x.argsort()]) == pytest.approx(value(x, y), abs=1e-4)
 
 
+@pytest.mark.large
 def test_missing_values(pair):
     x, y = pair
     holed = np.where(np.arange(N) < 10, np.nan, x)

@@ -33,6 +33,7 @@ def assert_covers(draw, truth, bias, draws=40):
     ids=lambda law: law.dist.name,
 )
 @pytest.mark.parametrize("decimals", [15, 2, 1])
+@pytest.mark.large
 def test_numbers_however_rounded(rng, law, decimals):
     assert_covers(lambda: law.rvs(1000, rng).round(decimals), law.entropy(), 0.06 if decimals == 1 else 0.03)
 
@@ -54,6 +55,7 @@ def test_counts_have_one_entropy_as_labels_and_as_numbers(rng, rows):
     assert_covers(lambda: rng.poisson(20, rows), stats.poisson(20).entropy(), 0.05)
 
 
+@pytest.mark.large
 def test_many_rows_do_not_turn_rounded_numbers_into_labels(rng):
     assert it.entropy(rng.normal(size=100_000).round(1)).value == pytest.approx(NORMAL, abs=0.01)
 

@@ -110,6 +110,7 @@ def test_a_condition_is_aligned_too(pair):
     assert information(x, y, given=(y > 0).sort_values()) == information(x, y, given=y > 0)
 
 
+@pytest.mark.large
 def test_other_indexes_are_paired_by_position(pair):
     x, y = pair
     assert information(pd.Series(x), pd.Series(y, np.arange(N) + 1)) == information(x, y)

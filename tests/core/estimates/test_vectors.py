@@ -26,6 +26,7 @@ def test_two_pairs_among_noise(rng):
     assert holds(it.mutual_information(x, y), -np.log(0.36))
 
 
+@pytest.mark.large
 def test_dense_weak_correlation(rng):
     covariance = 0.05 + 0.95 * np.eye(60)
     x, y = np.split(rng.multivariate_normal(np.zeros(60), covariance, N), 2, axis=1)

@@ -298,5 +298,6 @@ def test_refusals_are_those_of_read_signals(upload, options, cause):
         ("ucr/ECG200", {"group": "split"}),
     ],
 )
+@pytest.mark.large
 def test_real_sets_agree_with_read_signals(path, options, data):
     assert_agrees_with_frames(data / path, **options)

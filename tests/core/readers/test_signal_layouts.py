@@ -282,6 +282,7 @@ def test_any_bytes_give_signals_or_an_input_error(name, data):
         ("ucr/SonyAIBORobotSurface1", {}, (70,), 2, 621, 621),
     ],
 )
+@pytest.mark.large
 def test_real_sets_open(path, options, shape, classes, recordings, groups, data):
     found = it.read_signals(data / path, **options)
     assert found.frames.shape[1:] == shape

@@ -7,7 +7,8 @@ from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 import infotiles as it
 
-from ...reports.comparison import LEVEL, pvalue_in_words
+from ...reports.comparison import pvalue_in_words
+from ...reports.lags import LEVEL, leads_in_words, peak_of
 from ..panels import Readout
 from ..style import BLUE, GREY, ORANGE, plain_text, plot, small_text, stack
 
@@ -78,10 +79,8 @@ class LagsFigure:
         self._plot.x_range.update(start=lags[0] - 0.5, end=lags[-1] + 0.5)
         self._plot.y_range.update(start=-0.02 * highest, end=highest)
         self._key.text = f"Left: {second} is earlier. Right: {first} is earlier. Grey: what chance can reach."
-        self._readout.show(
-            _reading(sides[0], first, second), _reading(sides[1], second, first), colours=[BLUE, ORANGE]
-        )
-        self._caption.text = _caption(found, [bool((side.pvalue <= LEVEL).any()) for side in sides])
+        self._readout.show(_reading(found, 1), _reading(found, -1), colours=[BLUE, ORANGE])
+        self._caption.text = _caption(found)
 
         lines = [_level(each.head(ROWS_DRAWN)) for each in (x, y)]
         self._series.data = {
@@ -99,21 +98,20 @@ def _level(values: pd.Series) -> np.ndarray:
     return ((heights - heights.min()) / (heights.max() - heights.min() or 1)).to_numpy()
 
 
-def _reading(side: pd.DataFrame, earlier: str, later: str) -> str:
-    clear = side[side.pvalue <= LEVEL]
-    if clear.empty:
-        return f"No lead\nfound of {earlier} before {later}"
-    peak = clear.loc[clear.value.idxmax()]
-    steps = f"Peak at {abs(peak.lag):.0f}"
-    return f"{steps}\n{earlier} before {later}: {peak.value:.2f} nats, {pvalue_in_words(peak.pvalue)}"
+def _reading(found: it.LaggedInformation, sign: int) -> str:
+    order = "{} before {}".format(*found.names[::sign])
+    if (at := peak_of(found, sign)) is None:
+        return f"No lead\nfound of {order}"
+    evidence = f"{found.values[at]:.2f} nats, {pvalue_in_words(found.pvalues[at])}"
+    return f"Peak at {abs(found.lags[at])}\n{order}: {evidence}"
 
 
-def _caption(found: it.LaggedInformation, leads: list[bool]) -> str:
+def _caption(found: it.LaggedInformation) -> str:
     own = f"last {found.history} values" if found.history > 1 else "last value"
-    meaning = "Each dot is what the earlier series tells about the later one"
-    meaning += (
-        f", beyond the later one's own {own}." if found.history else ", which may only echo its own past."
-    )
-    if not any(leads):
+    beyond = f", beyond the later one's own {own}" if found.history else ""
+    meaning = f"Each dot is what the earlier series tells about the later one{beyond}."
+    if not (found.pvalues <= LEVEL).any():
         return f"{meaning} None stands above the noise."
-    return f"{meaning} A lead is no proof of a cause: a third series may drive both."
+    # The readout has the first two sentences, one for each direction.
+    cautions = leads_in_words(found)[2:] or ["A lead is no proof of a cause: a third series may drive both."]
+    return " ".join([meaning, *cautions])
