@@ -37,7 +37,8 @@ def normals():
 @pytest.mark.large
 @parametrize_with_checks([it.InformationSelector()])
 @pytest.mark.filterwarnings("ignore::infotiles.DataWarning")
-def test_it_keeps_scikit_learn_s_conventions(estimator, check):
+def test_it_keeps_scikit_learn_s_conventions(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # Without it, one check skips.
     check(estimator)
 
 
