@@ -17,7 +17,19 @@ import soundfile
 CHROMIUM = os.environ.get("INFOTILES_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+# Each new page would start Chromium's own web interface, which costs more than most of our pages do.
+# This list takes the place of Playwright's, whose entries that matter here come last.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,"
+    "OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
+QUIET = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"),
+    f"--disable-features={UNUSED_FEATURES}",
+]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 PATIENCE_SECONDS = int(os.environ.get("INFOTILES_TEST_PATIENCE", "150"))
