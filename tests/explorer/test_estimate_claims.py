@@ -8,6 +8,7 @@ from scipy import stats
 
 from course import claim
 from infotiles.partitions.growth import cell_size
+from infotiles_explorer.course.lessons import state_of
 from infotiles_explorer.runtime.results import Results
 from infotiles_explorer.runtime.state import Store
 from infotiles_explorer.views import VIEWS
@@ -109,7 +110,8 @@ def test_tau(request, size, repeated, independent):
 
 @claim("divergence")
 def test_divergence(request, shifted, scaled, cells, both):
-    assert [both.step.query[key] for key in ("p_spread", "q_spread", "q_mean")] == ["0.5", "1", "0"]
+    shown = state_of(both.step, {})
+    assert (shown.p_mean, 2 * shown.p_spread) == (shown.q_mean, shown.q_spread)
     (there, truth), (back, swapped) = (curve_ends(shifted.chosen(swap=swap)) for swap in (False, True))
     assert np.abs(np.array([there, back]) - truth).max() < 0.02
     shifted.expects("the same" if truth == pytest.approx(swapped) else "grows")

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, Range1d
 from bokeh.transform import linear_cmap
 
@@ -19,6 +18,8 @@ from ..style import (
     GREY,
     ORANGE,
     PURPLE,
+    UNSHRUNK,
+    UPRIGHT,
     beside,
     literal,
     name_ticks,
@@ -136,7 +137,8 @@ class ChangesFigure:
             stack(self._region, self._key, plane, name="region panel"),
             stack(self._list, stack(each, ranks, name="columns panel"), max_width=380),
         )
-        self.layout = column(self._readout.layout, self._caption, pictures, sizing_mode="stretch_both")
+        pictures.stylesheets = [*pictures.stylesheets, UPRIGHT + UNSHRUNK]
+        self.layout = stack(self._readout.layout, self._caption, pictures)
 
     def show(self, picture: ChangesPicture) -> None:
         found = picture.found

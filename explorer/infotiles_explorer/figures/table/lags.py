@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 import infotiles as it
@@ -50,12 +49,11 @@ class LagsFigure:
         series = plot("series plot", x_axis_label="Row", min_height=110)
         series.multi_line(source=self._series, color="colour", line_width=1.5)
         series.yaxis.visible = series.grid.visible = False
-        self.layout = column(
+        self.layout = stack(
             self._readout.layout,
             self._caption,
             stack(self._key, chart, name="lags panel"),
             stack(self._series_key, series, name="series panel", max_height=190),
-            sizing_mode="stretch_both",
         )
 
     def show(self, found: it.LaggedInformation, x: pd.Series, y: pd.Series) -> None:

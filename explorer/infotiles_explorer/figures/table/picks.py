@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 import infotiles as it
@@ -76,7 +75,7 @@ class PicksFigure:
             model.js_on_change(change, redraw)
         self.player.take_keys(chart)
         picture = stack(small_text("picks key", text=KEY), chart, name="picks panel")
-        self.layout = column(readout.layout, caption, self.player.layout, picture, sizing_mode="stretch_both")
+        self.layout = stack(readout.layout, caption, self.player.layout, picture)
 
     def show(self, found: it.ColumnSelection, picks: int | None) -> None:
         """`picks` is where the player stands, and None is its end."""

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bokeh.layouts import column, row
+from bokeh.layouts import row
 from bokeh.models import LayoutDOM, Select
 
 from infotiles.frontend.files import TABLE_SUFFIXES
 
-from ...figures.style import select, small_text
+from ...figures.style import select, small_text, stack
 from ...runtime.files import File
 from ...runtime.progress import Progress
 from ...runtime.state import Store
@@ -57,7 +57,7 @@ class _Page:
             *self._boxes, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}, visible=bool(view)
         )
         self._question.layout.visible = False
-        self.layout = column(boxes, self._question.layout, self._about, sizing_mode="stretch_both")
+        self.layout = stack(boxes, self._question.layout, self._about)
         for at, box in enumerate(self._boxes if view else ()):
             self._report(at, box, view)
 
