@@ -1,5 +1,8 @@
 """New recordings, read in the light of the model that is to name them."""
 
+from collections.abc import Collection
+from typing import Any
+
 import numpy as np
 
 from .._support.checks import number_between
@@ -7,7 +10,7 @@ from .._support.errors import InputError, listed, warn
 from ..containers.recordings import MAX_RATE, Recordings
 from ..readers.files import Source
 from ..readers.signals.reading import whole_recordings
-from ..readers.signals.recordings import Expected
+from ..readers.signals.recordings import Expected, Request
 from .classifier import TileClassifier
 from .tiling import Tiling
 
@@ -24,6 +27,11 @@ def read_for(
     resample: float | None = None,
     variable: str | None = None,
     mono: bool = False,
+    rows: str | None = None,
+    time: str | None = None,
+    time_unit: str | None = None,
+    channels: str | Collection[str] = (),
+    **table: Any,
 ) -> Recordings:
     """The options are those of `read_recordings`. The model's channels, length and rate settle the rest."""
     tiling = model._reducer.tiling
@@ -35,15 +43,21 @@ def read_for(
     if mono and tiling.channels > 1:
         raise InputError(f"the model takes {tiling.channels} channels, so leave out mono")
     expected = Expected(None if mono else tiling.channels, length, rate)
-    recordings = whole_recordings(
-        path,
-        label=label,
-        sample_rate=sample_rate,
-        resample=rate or resample,
-        variable=variable,
-        mono=mono,
+    request = Request(
+        label,
+        None,
+        variable,
+        None,
+        sample_rate,
+        rows,
+        time,
+        time_unit,
+        channels,
+        table,
+        False,
         expected=expected,
     )
+    recordings = whole_recordings(path, request, (), rate or resample, mono)
     if recordings.sample_rate and not rate:
         warn("the model has no sample rate, so these recordings must have that of its training")
     _check_lengths(recordings, tiling)

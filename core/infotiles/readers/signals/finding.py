@@ -7,38 +7,25 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from ..._support.checks import number_between
 from ..._support.errors import InputError, collected_warnings, listed, warn
-from ...containers.recordings import MAX_RATE
 from ..files import Entry, Source
 from ..tables.reading import column_named, warn_of_twins
 from . import audio
 from .collection import Collection, collect
 from .loading import loaded
 from .naming import Pattern, labels_from_folders, labels_from_names
-from .recordings import Expected, Recording, Request, SampleBudget, key, optional_unless, require_few
+from .recordings import Recording, Request, SampleBudget, key, optional_unless, require_few
 from .segments import read_segments
 
 Found = list[tuple[Entry, Recording]]
 
 
 def find(
-    path: Source,
-    pattern: str | None,
-    label: str | None,
-    group: str | None,
-    sample_rate: float | None,
-    variable: str | None,
-    budget: SampleBudget,
-    *,
-    is_lazy: bool = False,
-    needs_labels: bool = True,
-    expected: Expected | None = None,
+    path: Source, request: Request, budget: SampleBudget, is_lazy: bool = False
 ) -> tuple[list[Recording], list[str], str]:
     """The recordings, their groups, and the layout in words. Either all have labels, or none has."""
-    sample_rate = None if sample_rate is None else number_between("sample_rate", sample_rate, 0, MAX_RATE)
-    label, group, variable = (None if name in (None, "") else str(name) for name in (label, group, variable))
-    template = Pattern(pattern) if pattern else None
+    label, group, needs_labels = request.label, request.group, request.needs_labels
+    template = Pattern(request.pattern) if request.pattern else None
     parts = template.names if template else []
     label = label or ("label" if "label" in parts else None)
     group = group or ("group" if "group" in parts else None)
@@ -50,9 +37,9 @@ def find(
             warn(f"left out {listed(unlabelled)}: no label file")
         files = replace(files, signals=[file for file in files.signals if file in files.label_files])
     found: Found = []
-    request = Request(label, group, variable, needs_labels, expected=expected or Expected())
+    request = replace(request, label=label, group=group)
     for file, recording in loaded(files, request, budget, is_lazy):
-        _describe(recording, file, files, template, sample_rate)
+        _describe(recording, file, files, template, request.sample_rate)
         found.append((file, recording))
         require_few(len(found), file.name)
     _assume_rate(found, request.expected.rate)

@@ -1,7 +1,8 @@
 """Signals from files of any layout, as frames or as whole recordings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from ..._support.checks import number_between, whole_number
 from ..._support.errors import collected_warnings, warn
@@ -10,7 +11,7 @@ from ...containers.signals import Signals
 from ..files import Source
 from .finding import find
 from .framing import MAX_FRAME, framed, resample_to
-from .recordings import MAX_UPLOADED_SAMPLES, Expected, SampleBudget
+from .recordings import MAX_UPLOADED_SAMPLES, Request, SampleBudget
 from .whole import whole
 
 
@@ -27,6 +28,11 @@ def read_signals(
     resample: float | None = None,
     variable: str | None = None,
     mono: bool = False,
+    rows: str | None = None,
+    time: str | None = None,
+    time_unit: str | None = None,
+    channels: str | Collection[str] = (),
+    **table: Any,
 ) -> Signals:
     r"""Read labelled signals from files, and cut them into frames.
 
@@ -61,6 +67,17 @@ def read_signals(
         The signal's name in .mat and .npz files, with * for a part of it that varies.
     mono : bool, default False
         Whether to average each recording's channels. Without it, different numbers of them are an error.
+    rows : {"signals", "samples"}, optional
+        What each row of a table holds: a whole signal, or one sample of every channel, as in a sensor log.
+    time : str, optional
+        The column of a sensor log that holds each sample's time, from which the rate is found.
+    time_unit : {"s", "ms", "us", "100ns", "ns", "samples"}, optional
+        The unit of the times in a sensor log or a label file, if they are plain numbers.
+    channels : str or collection of str, default ()
+        The names of the channels to read. By default all are read.
+    **table
+        How a table is written: `sheet`, `encoding`, `separator`, `decimal`, `header`, `dayfirst` and `na`, as
+        for `read_table`.
 
     Returns
     -------
@@ -77,9 +94,10 @@ def read_signals(
     frame = None if frame is None else whole_number("frame", frame, 2, MAX_FRAME)
     hop = None if hop is None else whole_number("hop", hop, 1, MAX_SAMPLES)
     resample = None if resample is None else number_between("resample", resample, 0, MAX_RATE)
+    request = Request(label, group, variable, pattern, sample_rate, rows, time, time_unit, channels, table)
     budget = _budget(path)
     with collected_warnings() as cautions:
-        recordings, groups, layout = find(path, pattern, label, group, sample_rate, variable, budget)
+        recordings, groups, layout = find(path, request, budget)
         for recording in recordings:
             if mono:
                 recording.samples = recording.samples.mean(axis=0, keepdims=True)
@@ -103,6 +121,11 @@ def read_recordings(
     variable: str | None = None,
     mono: bool = False,
     labelled: bool = True,
+    rows: str | None = None,
+    time: str | None = None,
+    time_unit: str | None = None,
+    channels: str | Collection[str] = (),
+    **table: Any,
 ) -> Recordings:
     r"""Read whole recordings, of any lengths, from the files that `read_signals` reads.
 
@@ -134,6 +157,17 @@ def read_recordings(
     labelled : bool, default True
         Whether labels are required. With False, as for prediction, no file is left out for lack of a label,
         and labels are kept only if every recording plainly has one.
+    rows : {"signals", "samples"}, optional
+        What each row of a table holds: a whole signal, or one sample of every channel, as in a sensor log.
+    time : str, optional
+        The column of a sensor log that holds each sample's time, from which the rate is found.
+    time_unit : {"s", "ms", "us", "100ns", "ns", "samples"}, optional
+        The unit of the times in a sensor log or a label file, if they are plain numbers.
+    channels : str or collection of str, default ()
+        The names of the channels to read. By default all are read.
+    **table
+        How a table is written: `sheet`, `encoding`, `separator`, `decimal`, `header`, `dayfirst` and `na`, as
+        for `read_table`.
 
     Returns
     -------
@@ -150,41 +184,21 @@ def read_recordings(
     >>> it.read_recordings({"new.txt": b"2\n4\n6\n"}, labelled=False)
     Recordings(1 of 3 samples, 1 channel, no labels, 1 group)
     """
-    return whole_recordings(
-        path, exclude, pattern, label, group, sample_rate, resample, variable, mono, labelled
+    request = Request(
+        label, group, variable, pattern, sample_rate, rows, time, time_unit, channels, table, labelled
     )
+    return whole_recordings(path, request, exclude, resample, mono)
 
 
 def whole_recordings(
-    path: Source,
-    exclude: Iterable[object] = (),
-    pattern: str | None = None,
-    label: str | None = None,
-    group: str | None = None,
-    sample_rate: float | None = None,
-    resample: float | None = None,
-    variable: str | None = None,
-    mono: bool = False,
-    labelled: bool = False,
-    expected: Expected | None = None,
+    path: Source, request: Request, exclude: Iterable[object], resample: float | None, mono: bool
 ) -> Recordings:
-    """As `read_recordings`, which keeps `expected` out of its public signature."""
     resample = None if resample is None else number_between("resample", resample, 0, MAX_RATE)
     budget = _budget(path)
     with collected_warnings() as cautions:
-        found, groups, layout = find(
-            path,
-            pattern,
-            label,
-            group,
-            sample_rate,
-            variable,
-            budget,
-            is_lazy=True,
-            needs_labels=labelled,
-            expected=expected,
-        )
-        recordings = whole(found, groups, resample, mono, () if exclude is None else exclude, labelled)
+        found, groups, layout = find(path, request, budget, is_lazy=True)
+        excluded = () if exclude is None else exclude
+        recordings = whole(found, groups, resample, mono, excluded, request.needs_labels)
     if budget.is_upload:
         _budget(path).require(recordings.channels * int(recordings.lengths.sum()), "resampling")
     recordings.notes, recordings.layout = _told(cautions), layout + _changes(mono, resample)

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from ..._support.checks import number_between, one_of
 from ..._support.errors import InputError, listed, warn
 from ...containers.recordings import MAX_RATE, Segments
 
@@ -29,6 +31,9 @@ LABEL_NAMES = (
     "y",
     "classes",
 )
+ROWS = ("signals", "samples")
+SECONDS_IN = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "100ns": 1e-7, "ns": 1e-9}
+TABLE_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header", "dayfirst", "na")
 RATE_NAME = re.compile(r"(fs|sr|srate|sfreq|rate|sampl(e|ing)(rate|freq|frequency))(in)?(?P<kilo>k)?(hz)?")
 
 
@@ -44,6 +49,8 @@ class Recording:
     segments: Segments | None = None
     is_row: bool = False
     """A row of a table is one frame, unless the user asks for another length."""
+    understood: str = ""
+    """How the file was read, where there was a choice: a phrase for the layout's line."""
     load: Callable[[], np.ndarray] | None = None
     """Reads the samples again, if they were let go. `samples` then keeps only their shape."""
 
@@ -57,17 +64,39 @@ class Expected:
     rate: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Request:
     """What the reader of a file must know of the user's wishes, and of the other files."""
 
-    label: str | None
-    group: str | None
-    variable: str | None
-    needs_labels: bool
+    label: str | None = None
+    group: str | None = None
+    variable: str | None = None
+    pattern: str | None = None
+    sample_rate: float | None = None
+    rows: str | None = None
+    time: str | None = None
+    time_unit: str | None = None
+    channels: str | Collection[str] = ()
+    table: Mapping[str, Any] = field(default_factory=dict)
+    """Options of `read_table`."""
+    needs_labels: bool = True
     is_alone: bool = False
     """Whether the file is the whole set, or one of its splits, so that only its own contents can label it."""
     expected: Expected = Expected()
+
+    def __post_init__(self) -> None:
+        if self.sample_rate is not None:
+            self.sample_rate = number_between("sample_rate", self.sample_rate, 0, MAX_RATE)
+        self.label, self.group, self.variable, self.time = (
+            None if name in (None, "") else str(name)
+            for name in (self.label, self.group, self.variable, self.time)
+        )
+        if self.rows is not None:
+            one_of("rows", self.rows, ROWS)
+        if self.time_unit is not None:
+            one_of("time_unit", self.time_unit, (*SECONDS_IN, "samples"))
+        if unknown := self.table.keys() - TABLE_OPTIONS:
+            raise TypeError(f"unexpected keyword argument {listed(unknown)}")
 
     def holds_rows(self, fits_rows: bool, guess: bool) -> bool:
         """Whether a table holds one signal a row, and not the channels of one recording."""

@@ -133,6 +133,7 @@ def read_table(
     if table.empty:
         raise InputError(f"{name}: it has no rows of data")
     table.attrs["unclear"] = unclear
+    table.attrs["understood"] = f"{len(table):,} rows of {table.shape[1]:,} columns"
     warn(*unclear.values())
     return table
 
