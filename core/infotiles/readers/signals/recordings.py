@@ -19,6 +19,8 @@ MAX_CHANNELS = 512
 # NumPy gives every label the room of the longest.
 LONGEST_FIXED_LABEL = 32
 # Names of columns and variables, as `key` writes them. Those of labels are in order of preference.
+# EDF and BDF files, and the headers of WFDB records.
+BIOSIGNAL_SUFFIXES = (".edf", ".bdf", ".hea")
 LABEL_NAMES = (
     "label",
     "labels",
