@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from ..._support.errors import InputError, listed, warn
@@ -11,9 +11,11 @@ from ..files import Entry, Source, gather, on_disk
 from ..tables import reading as tables
 from . import arrays, audio, segments
 from .naming import Listing, folders_of, read_listing
-from .recordings import key, optional_unless
+from .recordings import BIOSIGNAL_SUFFIXES, key, optional_unless
 
 TEXT_SUFFIXES = (".ts", ".tsv", *tables.SUFFIXES, ".asc")
+# Beside other signals, these are their description or their copy.
+SIDE_SUFFIXES = (".json", ".jsonl", ".ndjson", ".arff", ".zip")
 LISTING_NAME = re.compile(r"(.*labels?|meta(data)?|annotations?|manifest|index|files|classes|reference)")
 # Among sounds or arrays, up to this many tables of other names are tried as the list of files.
 MAX_LISTINGS = 3
@@ -27,11 +29,40 @@ class Collection:
     listing: Listing | None = None
     is_table: bool = False
     """Whether the files are one table of labelled rows, whole or split for training and testing."""
+    companions: dict[Entry, list[Entry]] = field(default_factory=dict)
+    """For each WFDB header, the files of its folder, itself included."""
 
 
 def collect(source: Source, label: str | None, is_lazy: bool, needs_labels: bool) -> Collection:
     files = _with_companions(source, is_lazy)
-    sounds = [file for file in files if file.suffix in audio.SUFFIXES]
+    folders = defaultdict(list)
+    for file in files:
+        folders[file.path.parent].append(file)
+    beside = {file: folders[file.path.parent] for file in files if file.suffix == ".hea"}
+    stems = {file.path.with_suffix("") for file in beside}
+    named = {file.path.parent / name for file in beside for name in _named_in(file)}
+    files = [
+        file
+        for file in files
+        if not {file.path, file.path.with_suffix("")} & named
+        and (file in beside or file.path.with_suffix("") not in stems)
+    ]
+    main = (*audio.SUFFIXES, *BIOSIGNAL_SUFFIXES, *arrays.SUFFIXES, *TEXT_SUFFIXES)
+    if any(
+        file.suffix in main and file.suffix not in SIDE_SUFFIXES and not _may_list(file) for file in files
+    ):
+        files = [file for file in files if file.suffix not in SIDE_SUFFIXES]
+    return replace(_sorted_out(files, label, needs_labels), companions=beside)
+
+
+def _named_in(header: Entry) -> list[str]:
+    """After the record's line, each line of a WFDB header starts with a file or a segment."""
+    lines = [line.split() for line in header.read(10**6).decode("latin-1").splitlines()]
+    return [words[0] for words in lines if words and not words[0].startswith("#")][1:]
+
+
+def _sorted_out(files: list[Entry], label: str | None, needs_labels: bool) -> Collection:
+    sounds = [file for file in files if file.suffix in (*audio.SUFFIXES, *BIOSIGNAL_SUFFIXES)]
     numeric = [file for file in files if file.suffix in arrays.SUFFIXES]
     texts = [file for file in files if file.suffix in TEXT_SUFFIXES]
     if not (sounds or numeric or texts):
@@ -93,6 +124,11 @@ def companions(path: Path) -> list[Path]:
     if path.suffix.lower() in audio.SUFFIXES and path.is_file():
         beside = (each for each in path.parent.iterdir() if each.stem.lower() == path.stem.lower())
         return [each for each in beside if each.suffix.lower() in segments.SUFFIXES and each.is_file()]
+    if path.suffix.lower() == ".hea" and path.is_file():
+        stems = {path.stem, *(Path(name).stem for name in _named_in(on_disk(path, path.name)))}
+        return [
+            each for each in path.parent.iterdir() if each.stem in stems and each != path and each.is_file()
+        ]
     if key(path.stem) in ("labels", "metadata") and path.suffix.lower() in tables.SUFFIXES and path.is_file():
         return [path.parent]
     return []

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+import numpy as np
 import pandas as pd
 
 from ..._support.errors import InputError, collected_warnings, listed, warn
+from ...containers.recordings import Segments
 from ..files import Entry, Source
 from ..tables.reading import column_named, warn_of_twins
 from . import audio
@@ -47,7 +49,11 @@ def find(
     with optional_unless(needs_labels):
         if is_timed:
             how = _label_by_time(found, files, label)
+        elif any(each.segments for each in recordings) and not _is_of_whole(label, found):
+            how = _keep_own_times(recordings)
         else:
+            for recording in recordings:
+                recording.segments = None
             how = _label_whole(found, files, label, parts, needs_labels)
     if how is None:
         how = ", without labels"
@@ -55,7 +61,7 @@ def find(
             recording.label = recording.segments = None
     _shorten_names(found)
     groups = [_fact(each, group) if group else each.name for each in recordings]
-    return recordings, groups, _kinds(found) + how
+    return recordings, groups, _kinds(found) + how + _understood(recordings)
 
 
 def _names_a_fact(label: str | None, parts: list[str], files: Collection) -> bool:
@@ -64,6 +70,38 @@ def _names_a_fact(label: str | None, parts: list[str], files: Collection) -> boo
     return label is not None and key(label.split("+")[0]) in map(
         key, [*parts, *columns, "file", "folder", "split"]
     )
+
+
+def _is_of_whole(label: str | None, found: Found) -> bool:
+    """Whether `label` names a fact that every recording has as a whole."""
+    return label is not None and all(key(label.split("+")[0]) in map(key, each.facts) for _, each in found)
+
+
+def _keep_own_times(recordings: list[Recording]) -> str:
+    for each in recordings:
+        if each.segments is None:
+            if not each.label:
+                raise InputError(f"{each.name} has no timed labels, though other recordings have")
+            end = each.samples.shape[1] / (each.rate or 1)
+            each.segments = Segments(np.zeros(1), np.array([end]), np.array([each.label], object))
+        each.label = None
+    return " with their own timed labels"
+
+
+def _understood(recordings: list[Recording]) -> str:
+    phrases = list(dict.fromkeys(each.understood for each in recordings if each.understood))
+    if len(phrases) > 1:
+        phrases = [
+            f"{phrases[0]} (in {next(each.name for each in recordings if each.understood)}; others differ)"
+        ]
+    rates = sorted({each.rate for each in recordings if each.rate})
+    counts = sorted({len(each.samples) for each in recordings})
+    rate = f"{_span(rates)} Hz" if rates else "no sample rate"
+    return "; " + "; ".join([*phrases, f"{rate}, {_span(counts)} channel{'s' * (counts != [1])}"])
+
+
+def _span(values: list[float] | list[int]) -> str:
+    return " to ".join(dict.fromkeys(f"{value:g}" for value in (values[0], values[-1])))
 
 
 def _describe(
