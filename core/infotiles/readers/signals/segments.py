@@ -33,7 +33,7 @@ def read_segments(file: Entry, samples: int, rate: float, label: str | None) -> 
     text = file.text(MAX_BYTES) if file.size else ""
     label = None if f".{(label or '').lower().lstrip('.')}" == file.suffix else label
     if file.suffix == ".textgrid":
-        tier, intervals = read_tier(text, file.name, label)
+        tier, intervals = read_tier(file, MAX_BYTES, label)
         starts, ends = (np.array([interval[side] for interval in intervals]) for side in (0, 1))
         segments = Segments(starts, ends, np.array([word for _, _, word in intervals], object))
         places, kind = [f"at {start:g} s" for start in starts], f"the TextGrid tier {tier!r}"
