@@ -91,7 +91,7 @@ def test_a_tables_dates_are_cut_where_they_are_drawn(tmp_path, monkeypatch, rng)
     content = pd.DataFrame({"day": days, "level": rng.normal(size=200)}).to_csv(index=False).encode()
     (tmp_path / "t.csv").write_bytes(content)
     monkeypatch.chdir(tmp_path)
-    _, scene, _, printed = opened("cells", "mode=table&x=day&y=level&cuts=1", file=File("t.csv", content))
+    _, scene, _, printed = opened("cells", "mode=table&x=day&y=level&cuts=1", files=(File("t.csv", content),))
     middle = days.sort_values()[99]
     assert scene.picture.tilings[0].boxes["right"][1] == pytest.approx(
         middle.year + middle.day_of_year / 365, abs=0.01

@@ -40,8 +40,9 @@ def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Colu
         sx={"& .MuiAccordionDetails-root": {"padding": 0}},
         visible=bool(view.under_more),
     )
+    upload = view.reader.upload if view.reader else view.upload
     return pn.Column(
-        *([view.upload.widget] if view.upload else []),
+        *([upload.widget] if upload else []),
         *([view.recorder.button] if view.recorder else []),
         *(controls.widgets[name] for name in view.in_sight),
         downloads,
@@ -51,7 +52,7 @@ def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Colu
     )
 
 
-def main_column(question: str, messages: Messages, body: Any) -> pn.Column:
+def main_column(question: str, messages: Messages, *parts: Any) -> pn.Column:
     title = Div(text=f'<h1 style="font-size: {type_size(20)}; font-weight: 500; margin: 0">{question}</h1>')
     heading = pn.Row(
         pn.pane.Bokeh(title, margin=(0, 20, 0, 0)),
@@ -60,7 +61,7 @@ def main_column(question: str, messages: Messages, body: Any) -> pn.Column:
         styles={"flex-wrap": "wrap"},
         sizing_mode="stretch_width",
     )
-    return pn.Column(heading, messages.line, body, sizing_mode="stretch_both", margin=(2, 10))
+    return pn.Column(heading, messages.line, *parts, sizing_mode="stretch_both", margin=(2, 10))
 
 
 def embedded_column(controls: Controls, names: Sequence[str], messages: Messages, body: Any) -> pn.Column:

@@ -1,6 +1,8 @@
 """A visitor's own files. They stay in the memory of their page, and are never written to disk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from pathlib import PurePosixPath
 from typing import Any
 
 import panel_material_ui as pmui
@@ -33,7 +35,8 @@ class Upload:
             uploaded_label=label,
             accept=",".join(suffixes),
             max_file_size=self._most_bytes,
-            max_total_file_size=self._most_bytes,
+            # The widget counts each file twice, so the server must check the true total.
+            max_total_file_size=2 * self._most_bytes,
             multiple=several,
             chunk_size=CHUNK_BYTES,
             variant="outlined",
@@ -42,28 +45,51 @@ class Upload:
         )
         self.widget.param.watch(self._receive, "value", onlychanged=False)
         screen_messages(self.widget, self._admit)
-        self._received = 0
+        self._received, self._was_refused = 0, False
 
     def _admit(self, message: Message) -> bool:
         """The browser checks the size too, but the server cannot rely on that."""
         status = message["status"]
         if status == "upload_event":
             self._received += len(message["data"]) + BYTES_PER_CHUNK_BESIDES
-        too_large = self._received > self._most_bytes * 1.1
-        if too_large or status == "error":
+        is_refused = status == "error" or self._received > self._most_bytes * 1.1
+        if is_refused:
             drop_chunks(self.widget)
             self._on_problem(self._too_large)
         if status in ("finished", "error"):
-            self._received = 0
-        return status != "error" and not (too_large and status == "upload_event")
+            self._received, self._was_refused = 0, is_refused
+        return status != "error" and not (is_refused and status == "upload_event")
 
     def _receive(self, event: Any) -> None:
         names, contents = self.widget.filename, event.new
         if not self.widget.multiple:
             names, contents = [names], [contents]
         if not event.new:
-            self._on_problem("That file is empty.")
+            self._on_problem(self._too_large if self._was_refused else "That file is empty.")
         elif sum(map(len, contents)) > self._most_bytes:
             self._on_problem(self._too_large)
         else:
-            self._on_files(tuple(File(name, content) for name, content in zip(names, contents, strict=True)))
+            distinct = numbered(names)
+            self._on_files(tuple(map(File, distinct, contents)))
+            if renamed := [new for old, new in zip(names, distinct, strict=True) if new != old]:
+                self._on_problem(
+                    f"Files that share a name were numbered, as in {renamed[0]}, and a script expects those "
+                    "names. To keep their folders, upload a zip."
+                )
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """A browser sends no folders, so names may repeat. A repeat of a.csv.gz becomes a (2).csv.gz."""
+    taken, distinct = set(names), []
+    counts: dict[str, Iterator[int]] = {}
+    for name in names:
+        new = name
+        if name in counts:
+            ending = "".join(PurePosixPath(name).suffixes[-2 if name.lower().endswith(".gz") else -1 :])
+            while new in taken:
+                new = f"{name.removesuffix(ending)} ({next(counts[name])}){ending}"
+            taken.add(new)
+        else:
+            counts[name] = count(2)
+        distinct.append(new)
+    return distinct

@@ -13,6 +13,7 @@ from ..runtime.progress import Progress
 from ..runtime.results import Results
 from ..runtime.state import Schema, State, Store
 from ..runtime.steps import Recipe
+from .reader.reader import Reader
 from .recorder.recorder import Recorder
 from .upload import Upload
 
@@ -44,6 +45,8 @@ class View(Generic[State, Scene]):
 
     body: Any
     """What stands under the question. A subclass sets it when it is built."""
+    reader: Reader[Any] | None = None
+    """It takes tables or signals, and has an upload of its own."""
     upload: Upload | None = None
     recorder: Recorder | None = None
 

@@ -1,8 +1,12 @@
-"""What the views of labelled recordings share: uploads, the operator's own data, and how they are read."""
+"""What the views of labelled recordings share: uploads, the operator's own data, and how they are read.
+
+Any view that takes tables or signals gets its upload, preview and options from `shell.reader`: its state is
+an `UploadState`, and its `reader` a `Reader`.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import infotiles as it
 
@@ -10,25 +14,35 @@ from ..runtime.files import File, contents_of
 from ..runtime.settings import Choice, Switch, Text
 from ..runtime.state import Schema
 from ..runtime.steps import Step, call
-from ..shell.upload import Upload
+from ..shell.reader.reader import Reader
+from ..shell.reader.state import AUTO, WRITING, UploadState
+from ..shell.view import View
 
 MAX_MEGABYTES = 200
 OWN_SOURCES = {"Your upload": "upload", "Your voice": "record"}
 NAMING = ("pattern", "label", "group")
+LOGGING = ("rows", "time", "time_unit", "channels")
 CONVERTING = ("sample_rate", "resample", "mono", "variable")
+READING = (*NAMING, *LOGGING, *CONVERTING, *WRITING)
 FRAMING = ("frame", "hop")
-NUMBERS = {"sample_rate", "resample", *FRAMING}
+ROWS = {**AUTO, "A whole signal each": "signals", "One sample each": "samples"}
+TIME_UNITS = {
+    **AUTO,
+    **{"Seconds": "s", "Milliseconds": "ms", "Microseconds": "us", "100 ns": "100ns", "Nanoseconds": "ns"},
+    "Samples": "samples",
+}
 NO_UPLOAD = "Upload recordings: several files, or a zip. A link holds the settings, but never the files"
 
 Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class ReadingState:
+class ReadingState(UploadState):
     """A view's own state adds the choices of `data`."""
 
+    reading: ClassVar[tuple[str, ...]] = READING
+
     data: str = "upload"
-    files: tuple[File, ...] = ()
     recorded: tuple[File, ...] = ()
     served: Step[Any] | None = None
     """The operator's own recordings."""
@@ -37,40 +51,40 @@ class ReadingState:
     label: Annotated[str, Text("Label: a part or column")] = ""
     group: Annotated[str, Text("Group: a part or column")] = ""
     exclude: Annotated[str, Text("Classes to leave out")] = ""
+    rows: Annotated[str, Choice("What the rows hold", ROWS)] = "auto"
+    time: Annotated[str, Text("Time column")] = ""
+    time_unit: Annotated[str, Choice("Time unit", TIME_UNITS)] = "auto"
+    channels: Annotated[str, Text("Channels to read")] = ""
     variable: Annotated[str, Text("Variable (.mat, .npz)")] = ""
     frame: Annotated[str, Text("Frame (samples)")] = ""
     hop: Annotated[str, Text("Hop (samples)")] = ""
     sample_rate: Annotated[str, Text("Sample rate (Hz)")] = ""
     resample: Annotated[str, Text("Resample to (Hz)")] = ""
-    mono: Annotated[bool, Switch("Average the channels")] = False
+    mono: Annotated[bool, Switch("Average the channels (mono)")] = False
 
-    def for_new_signals(self) -> Self:
-        """Without the choices that were made on the last ones."""
+    def for_new_data(self) -> Self:
         return replace(self, exclude="")
 
-    def with_upload(self, files: tuple[File, ...]) -> Self:
-        # The settings of a link wait for its files.
-        is_awaited = self.data == "upload" and not self.files
-        return replace(self if is_awaited else self.for_new_signals(), data="upload", files=files)
-
     def with_recorded(self, files: tuple[File, ...]) -> Self:
-        return replace(self.for_new_signals(), data="record", recorded=files)
-
-    def options(self, *names: str) -> dict[str, Any]:
-        """Those that are set, as the library takes them."""
-        return {name: value for name in names if (value := _option(name, getattr(self, name))) is not None}
+        return replace(self.for_new_data(), data="record", recorded=files)
 
     def read_upload(self, reader: Callable[..., Value], **options: Any) -> Step[Value]:
         if not self.files:
             raise it.InputError(NO_UPLOAD)
-        return call(reader, contents_of(self.files), **self.options(*NAMING, *CONVERTING), **options)
+        return call(reader, contents_of(self.files), **self.options(*READING), **options)
 
 
 State = TypeVar("State", bound=ReadingState)
 
 
-def upload_of_recordings(on_files: Callable[[tuple[File, ...]], None], say: Callable[[str], None]) -> Upload:
-    return Upload("Upload recordings", (), MAX_MEGABYTES, on_files, say, several=True)
+def reader_of_recordings(
+    view: View[State, Any],
+    source: Callable[[State], Step[Any]],
+    arranged: Callable[[State], State] = lambda state: state,
+) -> Reader[State]:
+    return Reader(
+        view, "Upload recordings", MAX_MEGABYTES, lambda state: [source(state)], True, NAMING, arranged
+    )
 
 
 def serving(
@@ -84,16 +98,3 @@ def serving(
     assert isinstance(sources, Choice)
     data = Choice(sources.label, {f"Yours: {name}": "own", **sources.options})
     return Schema(replace(defaults, data="own", served=read(name, signals)), data=data)
-
-
-def _option(name: str, value: str | bool) -> Any:
-    if isinstance(value, bool):
-        return value or None
-    text = value.strip()
-    if not text or name not in NUMBERS:
-        return text or None
-    try:
-        number = float(text.lower().removesuffix("hz"))
-    except ValueError as error:
-        raise it.InputError(f"{name} must be a plain number, such as 8000, not “{text[:40]}”") from error
-    return int(number) if number.is_integer() else number

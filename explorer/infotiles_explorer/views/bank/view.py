@@ -13,10 +13,11 @@ from ...reports.banks import features_csv
 from ...runtime.files import File
 from ...runtime.state import Schema, Store
 from ...runtime.steps import Recipe
+from ...shell.reader.reader import Reader
 from ...shell.recorder.recorder import Recorder
 from ...shell.tabs import Tabs
 from ...shell.view import Download, View
-from ..reading import CONVERTING, FRAMING, NAMING, serving, upload_of_recordings
+from ..reading import reader_of_recordings, serving
 from .data import DataTab
 from .edit import EditTab
 from .state import BankState
@@ -40,18 +41,17 @@ class BankView(View[BankState, tuple[str, Any]]):
 
     question = "Which frequency bands tell the classes apart?"
     defaults = BankState()
-    in_sight = (
-        *("data", "planted", "amplitude", *NAMING, "exclude"),
-        *("mode", "bands", "criterion", "rivals", "shuffle"),
-    )
-    under_more = (
-        *(*FRAMING, *CONVERTING),
-        *("wavelet", "depth", "window", "penalty", "classifier", "folds", "node", "band", "seed"),
-    )
+    in_sight = ("data", "planted", "amplitude", "exclude", "mode", "bands", "criterion", "rivals", "shuffle")
+    under_more = ("wavelet", "depth", "window", "penalty", "classifier", "folds", "node", "band", "seed")
+    reader: Reader[BankState]
 
     def __init__(self, store: Store[BankState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
-        self.upload = upload_of_recordings(self._receive, say)
+        self.reader = reader_of_recordings(
+            self,
+            lambda state: BankSteps(state, self.results).source,
+            lambda state: replace(state, tab="data"),
+        )
         self._tabs = Tabs(store, "tab", self.change, lambda name: TABS[name](self))
         self.body = self._tabs.layout
         self.recorder = Recorder(store, lambda state: state.data == "record", self._receive_recorded)
@@ -72,15 +72,15 @@ class BankView(View[BankState, tuple[str, Any]]):
         used = {"data", "seed", *TABS[state.tab].uses}
         if state.data == "planted":
             used |= {"planted", "amplitude"}
-        if state.data == "upload" and state.tab == "data":
-            used |= {*NAMING, *FRAMING, *CONVERTING}
         if state.exclude:
             used.add("exclude")
         return {*self.in_sight, *self.under_more} - used
 
     def adjusted(self, state: BankState, changed: str) -> BankState:
-        if changed in ("data", "pattern", "label"):
-            return state.for_new_signals()
+        if changed == "data":
+            return state if self.reader.is_pending_for(state) else state.for_new_data()
+        if changed in ("pattern", "label"):
+            return state.for_new_classes()
         if changed in ("criterion", "penalty"):
             state = replace(state, lam=None)  # λ has another scale under another criterion or penalty.
         if changed in ("criterion", "bands", "depth"):
@@ -130,9 +130,6 @@ class BankView(View[BankState, tuple[str, Any]]):
                 f"A download holds at most {MAX_FEATURES:,} features; “infotiles bank” writes any number"
             )
         return "".join(features_csv(bank, signals))
-
-    def _receive(self, files: tuple[File, ...]) -> None:
-        self.go_to(replace(self.state.with_upload(files), tab="data"))
 
     def _receive_recorded(self, files: tuple[File, ...]) -> None:
         self.go_to(self.state.with_recorded(files))

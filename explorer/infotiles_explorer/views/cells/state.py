@@ -1,26 +1,26 @@
 """The cells view's state, and the estimates that it stands for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, ClassVar, Self
 
 import pandas as pd
 
 import infotiles as it
 
 from ...figures.cells.panels import CellsPicture
-from ...runtime.files import File
 from ...runtime.settings import Choice, Count, Number, Switch, Text, Whole
 from ...runtime.steps import Step, call
 from ..distributions import MODES, DistributionState, method_arguments, method_choices
+from ..tables import MISSING, TableReadingState
 
 METHODS = method_choices("gessaman", "tsvq", "pruned", "darbellay-vajda", "product")
-DECIMALS = {"From the file": "auto", "Point": ".", "Comma": ","}
-MISSING = {"Drop their rows": "drop", "Count as a class": "class"}
 
 
 @dataclass(frozen=True)
-class CellsState(DistributionState):
+class CellsState(DistributionState, TableReadingState):
+    upload_choice: ClassVar[tuple[str, str]] = ("mode", "table")
+
     mode: Annotated[str, Choice("Estimate", {**MODES, "Your table": "table"})] = "information"
     n: Annotated[int, Count("Sample size n", 20, 100_000)] = 2000
     left: Annotated[str, Choice("Left panel", METHODS)] = "gessaman"
@@ -30,11 +30,14 @@ class CellsState(DistributionState):
     lam: Annotated[float | None, Number("", 0, 10**9)] = None
     x: Annotated[str, Text("Column x")] = ""
     y: Annotated[str, Text("Column y")] = ""
-    sheet: Annotated[str, Text("Sheet")] = ""
-    decimal: Annotated[str, Choice("Decimal mark", DECIMALS)] = "auto"
     normalise: Annotated[bool, Switch("Pairs from 0 to 1")] = False
     missing: Annotated[str, Choice("Missing values", MISSING)] = "drop"
-    file: File | None = None
+
+    def for_new_data(self) -> Self:
+        return replace(self, x="", y="", cuts=None, lam=None)
+
+    def table(self) -> Step[pd.DataFrame]:
+        return self.read(self.files[0]).named("data")
 
     def estimate(
         self, measure: Callable[..., it.Estimate], method: str, *sides: Step[Any], **options: Any

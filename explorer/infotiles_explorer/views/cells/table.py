@@ -12,9 +12,9 @@ from infotiles.frontend.files import column_named
 from infotiles.frontend.runtime import collected_warnings
 
 from ...figures.cells.columns import columns_picture
-from ...runtime.files import File, content_of
 from ...runtime.results import Results
 from ...runtime.steps import Recipe, Step, call
+from ...shell.reader.findings import notes_of
 from ..captions import noted
 from .state import CellsScene, CellsState
 
@@ -34,19 +34,13 @@ class PairSteps(NamedTuple):
     cells: Step[it.Estimate]
 
 
-def reading_of(file: File, sheet: str, decimal: str) -> Step[pd.DataFrame]:
-    options = {"sheet": sheet or None, "decimal": None if decimal == "auto" else decimal}
-    return call(it.read_table, file.name, content=content_of(file), **options)
-
-
 class UploadedTable:
     """A table that has been read, with the matrix of its pairs."""
 
     def __init__(self, name: str, data: Step[pd.DataFrame], results: Results, **options: Any) -> None:
         """The `options` are those of `pairwise_information`."""
         self._name, self._data, self._results = name, data, results
-        with collected_warnings() as self._notes:
-            table = results.of(data)
+        self._notes, table = [*notes_of(data, results)], results.of(data)
         self._columns, self._unclear = table.columns, table.attrs.get("unclear", {})
         usable = [column for column in table if column not in self._unclear]
         if len(usable) < 2:
@@ -76,11 +70,9 @@ class UploadedTable:
 
     @classmethod
     def of(cls, state: CellsState, results: Results) -> "UploadedTable":
-        if (file := state.file) is None:
+        if not state.files:
             raise it.InputError(NO_TABLE)
-        return cls.of_step(
-            file.name, reading_of(file, state.sheet, state.decimal).named("data"), state, results
-        )
+        return cls.of_step(state.files[0].name, state.table(), state, results)
 
     @classmethod
     def of_step(

@@ -6,36 +6,34 @@ from dataclasses import replace
 from bokeh.models import LayoutDOM
 from panel.pane import Bokeh
 
-from infotiles.frontend.files import TABLE_SUFFIXES
-
 from ...figures.cells.panels import CellsFigure
-from ...runtime.files import File
 from ...runtime.state import Store
 from ...runtime.steps import Recipe
-from ...shell.upload import Upload
+from ...shell.reader.reader import Reader
 from ...shell.view import View
 from ..distributions import method_arguments
+from ..tables import MAX_MEGABYTES
 from . import samples
 from .state import CellsScene, CellsState
 from .table import UploadedTable
 
-MAX_MEGABYTES = 50
-TABLE_KEYS = {"x", "y", "sheet", "decimal", "normalise", "missing"}
+TABLE_KEYS = {"x", "y", "normalise", "missing", *CellsState.reading}
 
 
 class CellsView(View[CellsState, CellsScene]):
     question = "How do cells that follow the data measure information?"
     defaults = CellsState()
     in_sight = ("mode", "distribution", "pair", "r", "swap", "n", "tau", "right", "missing", "normalise")
+    reader: Reader[CellsState]
     need_input = frozenset({"table"})
-    under_more = ("left", "axes", "scale", "seed", "x", "y", "sheet", "decimal")
+    under_more = ("left", "axes", "scale", "seed", "x", "y")
 
     def __init__(self, store: Store[CellsState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
         self._shown = self.state
         self._figure = figure = CellsFigure(self._pick)
         self.body = Bokeh(figure.layout, sizing_mode="stretch_both")
-        self.upload = Upload("Upload a table", TABLE_SUFFIXES, MAX_MEGABYTES, self._receive, say)
+        self.reader = Reader(self, "Upload a table", MAX_MEGABYTES, lambda state: [state.table()])
         self.follow(figure.cuts, "cuts", lambda at: None if at >= figure.cuts.slider.end else round(at))
         self.follow(figure.lam, "lam", lambda at: float(f"{10**at:.6g}"))
 
@@ -81,13 +79,9 @@ class CellsView(View[CellsState, CellsScene]):
         _show(figure := CellsFigure(), self.last_scene(state), state)
         return figure.layout
 
-    def _receive(self, files: tuple[File, ...]) -> None:
-        self.go_to(replace(self.state, mode="table", file=files[0]))
-
     def _pick(self, x: str, y: str) -> None:
         """The click is on the table on show, even if a later file could not be read."""
-        shown = self._shown
-        self.go_to(replace(self.state, x=x, y=y, file=shown.file, sheet=shown.sheet, decimal=shown.decimal))
+        self.reader.go_back(replace(self.state.with_upload(self._shown.files, self._shown), x=x, y=y))
 
 
 def _show(figure: CellsFigure, scene: CellsScene, state: CellsState) -> None:

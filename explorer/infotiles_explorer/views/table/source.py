@@ -9,11 +9,10 @@ import pandas as pd
 
 import infotiles as it
 from infotiles.frontend.files import column_named
-from infotiles.frontend.runtime import collected_warnings
 
 from ...runtime.results import Results
 from ...runtime.steps import Step, call
-from ..cells.table import reading_of
+from ...shell.reader.findings import notes_of
 from .state import TableState
 
 NO_TABLE = "Upload a table, or two to compare. A link holds the choice of columns, but never the table"
@@ -55,8 +54,7 @@ class Source:
             if not state.files:
                 raise it.InputError(NO_TABLE)
             names = ["earlier", "data"][-len(state.files) :]
-            read = (reading_of(file, state.sheet, state.decimal) for file in state.files)
-            return [step.named(name) for step, name in zip(read, names, strict=True)]
+            return [state.read(file).named(name) for file, name in zip(state.files, names, strict=True)]
         if state.tab == "compare":
             both = call(it.datasets.changed_tables, state.n, state.seed).named("tables")
             return [both.item(1), both.item(0)]
@@ -69,15 +67,8 @@ class Source:
 
     @cached_property
     def notes(self) -> list[str]:
-        """What the reader warned of, which it does only once."""
-
-        def read() -> list[str]:
-            with collected_warnings() as notes:
-                for step in self.tables:
-                    self.results.of(step)
-            return notes
-
-        return self.results.keep("reader's notes", tuple(step.key for step in self.tables), read)
+        uploads = self.tables if self.state.uses_upload else []
+        return [note for step in uploads for note in notes_of(step, self.results)]
 
     @property
     def about(self) -> str:

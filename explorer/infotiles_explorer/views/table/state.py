@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
-from ...runtime.files import File
 from ...runtime.settings import SEED, Choice, Count, Switch, Text, Whole
-from ..cells.state import DECIMALS, MISSING
+from ..tables import MISSING, TableReadingState
 
 TABS = {
     "Which columns matter?": "select",
@@ -17,7 +16,7 @@ SIZES = {"Until the rest is noise": "auto", **{str(size): size for size in (1, 2
 
 
 @dataclass(frozen=True)
-class TableState:
+class TableState(TableReadingState):
     tab: Annotated[str, Choice("", TABS)] = "select"
     data: Annotated[str, Choice("Data", {"An example": "example", "Your upload": "upload"})] = "example"
     n: Annotated[int, Count("Rows", 100, 20_000)] = 2000
@@ -43,11 +42,6 @@ class TableState:
     normalise: Annotated[bool, Switch("Pairs from 0 to 1")] = False
     cuts: Annotated[int | None, Whole("", 0, 1_000_000)] = None
 
-    sheet: Annotated[str, Text("Sheet")] = ""
-    decimal: Annotated[str, Choice("Decimal mark", DECIMALS)] = "auto"
-    files: tuple[File, ...] = ()
-
-    def for_new_table(self) -> Self:
-        """Without the choices that were made on the last one."""
+    def for_new_data(self) -> Self:
         blank = replace(self, target="", by="", now="", x="", y="", time="")
         return replace(blank, picks=None, region=1, cuts=None)

@@ -7,18 +7,17 @@ from typing import Any, NamedTuple
 from bokeh.layouts import row
 from bokeh.models import LayoutDOM, Select
 
-from infotiles.frontend.files import TABLE_SUFFIXES
+import infotiles as it
 
 from ...figures.style import select, small_text, stack
-from ...runtime.files import File
 from ...runtime.progress import Progress
 from ...runtime.state import Store
 from ...runtime.steps import Recipe
+from ...shell.reader.reader import Reader
 from ...shell.tabs import Tabs
-from ...shell.upload import Upload
 from ...shell.view import View
 from ..captions import noted
-from ..cells.view import MAX_MEGABYTES
+from ..tables import MAX_MEGABYTES
 from .compare import CompareQuestion
 from .lags import LagsQuestion
 from .pairs import PairsQuestion
@@ -89,12 +88,17 @@ class TableView(View[TableState, Scene]):
     defaults = TableState()
     in_sight = ("data", "k", "region", "lags", "history", "missing", "normalise", "shuffle")
     # The page offers columns over its figure, and a lesson as controls.
-    under_more = ("n", "sheet", "decimal", "seed", "target", "x", "y")
+    under_more = ("n", "seed", "target", "x", "y")
 
     def __init__(self, store: Store[TableState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
-        self.upload = Upload(
-            "Upload a table or two", TABLE_SUFFIXES, MAX_MEGABYTES, self._receive, say, several=True
+        self.reader = Reader(
+            self,
+            "Upload a table or two",
+            MAX_MEGABYTES,
+            lambda state: Source(state, self.results).tables,
+            several=True,
+            arranged=_arranged,
         )
         self._tabs = Tabs(store, "tab", self.change, lambda tab: _Page(tab, self))
         self.body = self._tabs.layout
@@ -109,13 +113,18 @@ class TableView(View[TableState, Scene]):
 
     def unused(self, state: TableState) -> set[str]:
         used = {"data", "seed", *QUESTIONS[state.tab].uses}
-        used |= {"n"} if state.data == "example" else {"sheet", "decimal"}
+        used |= {"n"} if state.data == "example" else set()
         return {*self.in_sight, *self.under_more} - used
 
     def adjusted(self, state: TableState, changed: str) -> TableState:
         # Each question has an example of its own.
-        if changed in ("data", "sheet") or (changed == "tab" and state.data == "example"):
-            return state.for_new_table()
+        if changed == "data" or (changed == "tab" and state.data == "example"):
+            return state.for_new_data()
+        if changed in state.reading:
+            # These bring other columns, but a link's choice of columns waits for its table.
+            return (
+                state.for_new_data() if state.files and changed in ("sheet", "header", "separator") else state
+            )
         if changed == "region":
             return state
         return replace(state, picks=None, region=1, now="" if changed == "by" else state.now)
@@ -144,11 +153,8 @@ class TableView(View[TableState, Scene]):
         if changed - {"region", *self.played(self.state)}:
             self._tabs.pages[self.state.tab].fade()
 
-    def _receive(self, files: tuple[File, ...]) -> None:
-        if len(files) > 2:
-            self.say(f"Upload one table, or two to compare, and not {len(files)}.")
-            return
-        # A link's choice of columns waits for the first upload, but is not forced on a later one.
-        is_awaited = self.state.data == "upload" and not self.state.files
-        state = self.state if is_awaited else replace(self.state.for_new_table(), sheet="", decimal="auto")
-        self.go_to(replace(state, data="upload", files=files, tab="compare" if files[1:] else state.tab))
+
+def _arranged(state: TableState) -> TableState:
+    if len(state.files) > 2:
+        raise it.InputError(f"Upload one table, or two to compare, and not {len(state.files)}")
+    return replace(state, tab="compare") if state.files[1:] else state

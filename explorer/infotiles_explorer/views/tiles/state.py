@@ -1,10 +1,10 @@
 """The tiles view's state."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from ...runtime.settings import SEED, Choice, Number, Switch, Typed, Whole
-from ..reading import OWN_SOURCES, ReadingState
+from ..reading import OWN_SOURCES, READING, ReadingState
 from .examples import EXAMPLES
 
 SOURCES = {**{example.title: name for name, example in EXAMPLES.items()}, **OWN_SOURCES}
@@ -14,6 +14,8 @@ LAST_CHANNEL, LAST_DECISION = 2048, 10**6
 
 @dataclass(frozen=True)
 class TilesState(ReadingState):
+    reading: ClassVar[tuple[str, ...]] = (*READING, "exclude")
+
     data: Annotated[str, Choice("Data", SOURCES)] = "chirps"
     noise: Annotated[float, Number("Noise, times the usual", 0.25, 4, step=0.25)] = 1
     tiles: Annotated[int, Choice("Tiles to choose", SIZES)] = 16
@@ -32,5 +34,5 @@ class TilesState(ReadingState):
     def unpicked(self) -> Self:
         return replace(self, tile=1, missed=None)
 
-    def for_new_signals(self) -> Self:
-        return replace(super().for_new_signals().unpicked(), upto=None, channel=0, frame="", hop="")
+    def for_new_data(self) -> Self:
+        return replace(super().for_new_data().unpicked(), upto=None, channel=0, frame="", hop="")

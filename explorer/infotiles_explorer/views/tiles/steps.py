@@ -25,11 +25,14 @@ class TilesSteps:
     results: Results
 
     @cached_property
+    def source(self) -> Step[it.Recordings]:
+        return self._source().kept("source", shared=True).named("recordings")
+
+    @cached_property
     def recordings(self) -> Step[it.Recordings]:
-        source = self._source().kept("source", shared=True).named("recordings")
         if not self.state.shuffle:
-            return source
-        return call(it.Recordings.shuffled, source, self.state.seed).named("shuffled")
+            return self.source
+        return call(it.Recordings.shuffled, self.source, self.state.seed).named("shuffled")
 
     @cached_property
     def study(self) -> Step[it.TileStudy]:

@@ -20,7 +20,7 @@ from ...runtime.state import Schema, Store
 from ...runtime.steps import Recipe
 from ...shell.recorder.recorder import Recorder
 from ...shell.view import Download, View
-from ..reading import CONVERTING, FRAMING, NAMING, serving, upload_of_recordings
+from ..reading import FRAMING, reader_of_recordings, serving
 from . import words
 from .examples import EXAMPLES
 from .focus import focus_of
@@ -52,12 +52,12 @@ class Scene(NamedTuple):
 class TilesView(View[TilesState, Scene]):
     question = "Where in time and frequency do the classes differ?"
     defaults = TilesState()
-    in_sight = ("data", "noise", *NAMING, "exclude", "tiles", "shuffle")
-    under_more = (*FRAMING, *CONVERTING, "loudness", "tile", "missed", "seed")
+    in_sight = ("data", "noise", "tiles", "shuffle")
+    under_more = (*FRAMING, "loudness", "tile", "missed", "seed")
 
     def __init__(self, store: Store[TilesState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
-        self.upload = upload_of_recordings(lambda files: self.go_to(self.state.with_upload(files)), say)
+        self.reader = reader_of_recordings(self, lambda state: TilesSteps(state, self.results).source)
         self.recorder = Recorder(
             store,
             lambda state: state.data == "record",
@@ -83,12 +83,11 @@ class TilesView(View[TilesState, Scene]):
         return {"upto"} if state == state.unpicked() else set()
 
     def unused(self, state: TilesState) -> set[str]:
-        reading = set() if state.data == "upload" else {*NAMING, *CONVERTING, "exclude"}
-        return reading | (set(FRAMING) if state.data in EXAMPLES else {"noise"})
+        return set(FRAMING) if state.data in EXAMPLES else {"noise"}
 
     def adjusted(self, state: TilesState, changed: str) -> TilesState:
         if changed == "data":
-            return state.for_new_signals()
+            return state.for_new_data()
         if changed in LOOKING:
             return replace(state, missed=None) if changed == "tile" else state
         return replace(state.unpicked(), upto=None if changed == "tiles" else state.upto)

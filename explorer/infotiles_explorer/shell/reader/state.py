@@ -1,0 +1,78 @@
+"""The part of a view's state that holds an upload, and the options with which it is read."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, ClassVar, Self
+
+import infotiles as it
+
+from ...runtime.files import File
+from ...runtime.settings import Choice, Text
+
+AUTO = {"From the file": "auto"}
+WRITING = ("header", "separator", "decimal", "dayfirst", "na", "sheet", "encoding")
+DECIMALS = {**AUTO, "Point": ".", "Comma": ","}
+DATES = {**AUTO, "Day first": "true", "Month first": "false"}
+# Options that are typed as text, and that the library takes in another form.
+NUMBERS = {"header": 1, "sample_rate": 8000, "resample": 8000, "frame": 256, "hop": 64}
+LISTS = {"na", "labels", "channels"}
+
+
+@dataclass(frozen=True)
+class UploadState:
+    """An option's field has the name that the library's messages use, and its label holds that word."""
+
+    upload_choice: ClassVar[tuple[str, str]] = ("data", "upload")
+    """The field that chooses the data, and its value for an upload."""
+    reading: ClassVar[tuple[str, ...]] = WRITING
+    """The options that belong to one upload. Their controls stand beside its preview."""
+
+    files: tuple[File, ...] = ()
+    header: Annotated[str, Text("Header's line (0 for none)")] = ""
+    separator: Annotated[str, Text("Separator, as ; or tab")] = ""
+    decimal: Annotated[str, Choice("Decimal mark", DECIMALS)] = "auto"
+    dayfirst: Annotated[str, Choice("Dates (dayfirst)", DATES)] = "auto"
+    na: Annotated[str, Text("Words for missing (na)")] = ""
+    sheet: Annotated[str, Text("Sheet")] = ""
+    encoding: Annotated[str, Text("Encoding, as cp1252")] = ""
+
+    @property
+    def uses_upload(self) -> bool:
+        name, value = self.upload_choice
+        return getattr(self, name) == value
+
+    def for_new_data(self) -> Self:
+        """Without the choices that were made on the last data, such as columns and where players stand."""
+        return self
+
+    def with_upload(self, files: tuple[File, ...], read_as: Self) -> Self:
+        """Showing these files, under the options of another state."""
+        changes: dict[str, Any] = {name: getattr(read_as, name) for name in self.reading}
+        name, value = self.upload_choice
+        return replace(self, files=files, **changes | {name: value})
+
+    def options(self, *names: str) -> dict[str, Any]:
+        """Those that are set, as the library takes them."""
+        usual = {field.name: field.default for field in fields(self)}
+        given = {
+            name: _option(name, value) for name in names if (value := getattr(self, name)) != usual[name]
+        }
+        return {name: value for name, value in given.items() if value not in ("", [])}
+
+
+def _option(name: str, value: Any) -> Any:
+    if not isinstance(value, str) or (name == "separator" and len(value) == 1):
+        return value
+    text = value.strip()
+    if name == "dayfirst":
+        return text == "true"
+    if name in LISTS:
+        # Semicolons let a word hold a comma.
+        return [word.strip() for word in text.split(";" if ";" in text else ",") if word.strip()]
+    if not text or name not in NUMBERS:
+        return text
+    try:
+        number = float(text.lower().removesuffix("hz"))
+    except ValueError as error:
+        problem = f"{name} must be a plain number, such as {NUMBERS[name]}, not “{text[:40]}”"
+        raise it.InputError(problem) from error
+    return int(number) if number.is_integer() else number
