@@ -7,12 +7,13 @@ from skimage.transform import resize
 from skimage.util import img_as_float32
 
 from .._support.errors import InputError
+from .hot_pixels import mended
 
 # Larger images are first shrunk to this many pixels along their longer side.
 LONGEST_SIDE = 128
 
 
-def prepared_image(name: str, given: Any) -> np.ndarray:
+def prepared_image(name: str, given: Any, mends: bool = True) -> np.ndarray:
     """Of shape (rows, columns, 1 or 3), with the range of 8 and 16 bits scaled to that from 0 to 1."""
     try:
         image = np.asarray(given)
@@ -29,6 +30,7 @@ def prepared_image(name: str, given: Any) -> np.ndarray:
     image = img_as_float32(image) if image.dtype in (np.uint8, np.uint16) else image.astype(np.float32)
     if not np.isfinite(image).all():
         raise InputError(f"{name} holds NaN or infinite values")
+    image = mended(image) if mends else image
     if image.shape[2] % 2 == 0:
         opacity = image[..., -1:]
         image = image[..., :-1] * opacity / max(opacity.max(), 1)

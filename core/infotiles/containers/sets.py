@@ -36,6 +36,8 @@ class Sets:
         Fisher–Rao distances along the family, where they are known.
     true_dimension : int, optional
         The dimension of the family, where it is known.
+    understood : str, default ""
+        One line on how `read_sets` read the files.
 
     Examples
     --------
@@ -54,6 +56,7 @@ class Sets:
     parameters: Mapping[str, np.ndarray] = field(default_factory=dict)
     true_distances: np.ndarray | None = None
     true_dimension: int | None = None
+    understood: str = ""
 
     def __iter__(self) -> Iterator[np.ndarray]:
         return iter(self.sets)

@@ -8,12 +8,20 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree, shortest_path
 from scipy.special import digamma
+from threadpoolctl import threadpool_limits
 
 from .._support.checks import one_of, real_array, whole_number
 from .._support.errors import InputError, collected_warnings, warn
 from ..containers.sets import MAX_SETS
 
-METHODS = ("isomap", "mds", "laplacian")
+METHODS = ("isomap", "mds", "laplacian", "tsne")
+TSNE_CAUTION = (
+    "t-SNE keeps near neighbours together, but the sizes of its clusters and the gaps between them do not "
+    "measure distances"
+)
+PERPLEXITY = 30
+# Up to this many sets the exact gradient is the quicker one.
+MOST_FOR_EXACT = 150
 # Steps of up to this many tolls join any two points, so that noise is a small part of each step.
 REACH_IN_TOLLS = 12
 FEWEST_NEIGHBOURS = 4
@@ -65,13 +73,16 @@ def embed(
     ----------
     distances : array_like
         A square, symmetric matrix with zeros on its diagonal, such as `histogram_distances` gives.
-    method : {"isomap", "mds", "laplacian"}, default "isomap"
+    method : {"isomap", "mds", "laplacian", "tsne"}, default "isomap"
         "mds" is classical scaling of the distances, "isomap" [1]_ the same of the geodesic distances, and
-        "laplacian" [2]_ the eigenmap of the neighbour graph.
+        "laplacian" [2]_ the eigenmap of the neighbour graph. "tsne" [3]_ suits sets that fall into clusters.
+        It keeps near neighbours together, but the sizes of its clusters and the gaps between them do not
+        measure distances. It gives at most 3 coordinates, and the same ones each time.
     dims : int, default 2
         The number of coordinates. As n sets span at most n − 1, any others are 0, with a DataWarning.
     neighbours : int or "auto", default "auto"
-        How many of its nearest sets each set is joined to, as in `geodesic_distances`. "mds" ignores it.
+        How many of its nearest sets each set is joined to, as in `geodesic_distances`. "mds" and "tsne"
+        ignore it.
 
     Returns
     -------
@@ -82,6 +93,7 @@ def embed(
     ----------
     .. [1] Tenenbaum, de Silva and Langford, 2000.
     .. [2] Belkin and Niyogi, 2003.
+    .. [3] van der Maaten and Hinton, 2008.
 
     Examples
     --------
@@ -99,6 +111,8 @@ def embed(
         warn(f"{len(direct)} sets span at most {dims}-D, so the other coordinates are 0")
     if method == "laplacian":
         points = _eigenmap(direct, neighbours, dims)
+    elif method == "tsne":
+        points = _tsne(direct, dims)
     else:
         points = _scaled(direct if method == "mds" else geodesic_distances(direct, neighbours), dims)
     # An eigenvector's sign is arbitrary, and would otherwise flip the map from one machine to the next.
@@ -223,8 +237,33 @@ def _scaled(distances: np.ndarray, dims: int) -> np.ndarray:
     products = distances**2 / -2
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
-    strengths, vectors = eigh(products, subset_by_index=(len(products) - dims, len(products) - 1))
+    strengths, vectors = _leading(products, dims)
     return (vectors * np.sqrt(strengths.clip(0)))[:, ::-1]
+
+
+def _tsne(direct: np.ndarray, dims: int) -> np.ndarray:
+    from sklearn.manifold import TSNE  # It is slow to import.
+
+    if dims > 3:
+        raise InputError(f"t-SNE gives at most 3 coordinates, not {dims}")
+    n, start = len(direct), _scaled(direct, dims)
+    if n < 3 or not start.any():
+        return start
+    # Sets that coincide at the start could never part.
+    start = start / start[:, 0].std() + np.random.default_rng(0).normal(0, 0.01, start.shape)
+    model = TSNE(
+        dims,
+        perplexity=min(PERPLEXITY, max(1.5, (n - 1) / 3)),
+        # scikit-learn's own rate without its floor of 50, which is meant for thousands of points.
+        learning_rate=n / 48,
+        metric="precomputed",
+        init=start * 1e-4,
+        method="exact" if n <= MOST_FOR_EXACT else "barnes_hut",
+        random_state=0,
+    )
+    # The order of threads' sums would change the map.
+    with threadpool_limits(1, "openmp"):
+        return model.fit_transform(direct / direct.max()).astype(float)
 
 
 def _eigenmap(direct: np.ndarray, neighbours: int | str, dims: int) -> np.ndarray:
@@ -233,6 +272,13 @@ def _eigenmap(direct: np.ndarray, neighbours: int | str, dims: int) -> np.ndarra
     # The least weight keeps a bridge between pieces from vanishing.
     weights = np.maximum(np.exp(-((direct / width) ** 2)), 1e-3) * joined
     roots = np.sqrt(weights.sum(axis=1, keepdims=True))
-    n = len(direct)
-    vectors = eigh(weights / roots / roots.T, subset_by_index=(n - dims - 1, n - 1))[1]
+    vectors = _leading(weights / roots / roots.T, dims + 1)[1]
     return (vectors / roots)[:, -2::-1]
+
+
+def _leading(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The greatest eigenvalues, rising, and their vectors."""
+    values, vectors = eigh(matrix, subset_by_index=(len(matrix) - count, len(matrix) - 1))
+    if len(values) < count:  # LAPACK may find too few where many are equal.
+        values, vectors = eigh(matrix)
+    return values[-count:], vectors[:, -count:]

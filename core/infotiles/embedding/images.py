@@ -10,7 +10,7 @@ from .._support.checks import Seed, generator, one_of
 from ..containers.images import prepared_image
 from .distances import Reference
 from .sets import Pool, members
-from .strays import Range, usual_range, without_strays
+from .strays import UNBOUNDED, Range, usual_range, without_strays
 
 FEATURES = ("intensity", "gabor")
 GABOR_FREQUENCIES = 0.25 / np.sqrt(2) ** np.arange(5)
@@ -33,7 +33,7 @@ def image_distances(
 
     Each channel of an image is a set of points (column, row, value). The distance is the mean over channels,
     each with partitions of its own. A few stray pixels far beyond the range of all the images, such as
-    saturated ones, take the nearest of their image's other values.
+    saturated ones, are replaced by ordinary values of their image.
 
     Parameters
     ----------
@@ -99,7 +99,8 @@ def image_references(
 
 def prepared(images: Any, usual: Range | None = None) -> list[np.ndarray]:
     """`usual` is the range of earlier images, with which these are to be compared."""
-    arrays = [prepared_image(name, image) for name, image in members(images, "image").items()]
+    mends = usual != UNBOUNDED  # The oldest stored models take every pixel as it is.
+    arrays = [prepared_image(name, image, mends) for name, image in members(images, "image").items()]
     usual = usual or usual_range(arrays)
     return [without_strays(image, usual) for image in arrays]
 

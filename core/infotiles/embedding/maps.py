@@ -11,6 +11,7 @@ import pandas as pd
 from .._support.checks import Seed, one_of, whole_number
 from .._support.errors import InputError, collected_warnings, warn
 from ..containers.sets import Sets
+from .accuracy import ROUNDING, neighbour_accuracy
 from .distances import Reference
 from .geometry import MAX_DIMS, METHODS, embed, geodesic_distances, intrinsic_dimension
 from .grids import SharedGrids
@@ -22,7 +23,6 @@ from .strays import Range, usual_range
 TABLE_PARTITIONS = 30
 # With fewer sets there are too few neighbours to follow, or to count.
 FEWEST_FOR_NEIGHBOURS = 10
-ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,9 +42,14 @@ class SetMap:
     dimension : float or None
         The estimated dimension of the family. If it is None, a note says why.
     method : str
-        How the sets were placed: "isomap", "mds" or "laplacian".
+        How the sets were placed: "isomap", "mds", "laplacian" or "tsne".
     coordinates : numpy.ndarray
         The places, of shape (sets, dims).
+    accuracy : float or None
+        The share of sets whose nearest other set, by `distances`, is of their class. Tied neighbours share
+        one vote, and a set's exact copies do not count. None unless the sets fall into classes.
+    chance : float or None
+        The accuracy to expect if the classes were shuffled.
 
     Examples
     --------
@@ -64,6 +69,8 @@ class SetMap:
     _channels: list[SharedGrids]
     _notes_on_distances: tuple[str, ...]
     _notes_on_layout: tuple[str, ...] = ()
+    accuracy: float | None = None
+    chance: float | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -94,7 +101,7 @@ class SetMap:
 
         Parameters
         ----------
-        method : {"auto", "isomap", "mds", "laplacian"}, default "auto"
+        method : {"auto", "isomap", "mds", "laplacian", "tsne"}, default "auto"
             How the sets are placed; see `embed`. "auto" is "isomap", or "mds" below ten sets.
         dims : int, default 2
             The number of coordinates.
@@ -179,7 +186,8 @@ class SetMap:
 
     def __repr__(self) -> str:
         dimension = "" if self.dimension is None else f"; dimension {self.dimension:.2f}"
-        return f"SetMap({self.sets}; {self.method}{dimension})"
+        accuracy = "" if self.accuracy is None else f"; accuracy {self.accuracy:.1%}"
+        return f"SetMap({self.sets}; {self.method}{dimension}{accuracy})"
 
 
 def map_sets(
@@ -202,7 +210,7 @@ def map_sets(
     ----------
     sets : Sets
         What `read_sets` or a built-in family gives.
-    method : {"auto", "isomap", "mds", "laplacian"}, default "auto"
+    method : {"auto", "isomap", "mds", "laplacian", "tsne"}, default "auto"
         How the sets are placed; see `embed`. "auto" is "isomap", or "mds" below ten sets.
     dims : int, default 2
         The number of coordinates.
@@ -220,7 +228,7 @@ def map_sets(
     Returns
     -------
     SetMap
-        The distances, paths, coordinates and dimension.
+        The distances, paths, coordinates and dimension, and with classes the nearest neighbour's accuracy.
 
     References
     ----------
@@ -274,6 +282,7 @@ def unfolding_map(
     distances, dimension = total / len(channels), None
     with collected_warnings() as own:
         paths = geodesic_distances(distances)
+        accuracy, chance = neighbour_accuracy(sets, distances)
     notes += own
     try:
         if len(sets) < FEWEST_FOR_NEIGHBOURS:
@@ -285,9 +294,8 @@ def unfolding_map(
         notes.append(str(error))
     warn(*dict.fromkeys(notes))
     used = features if sets.kind == "images" else None
-    yield SetMap(sets, used, distances, paths, dimension, "", np.empty(0), channels, tuple(notes)).laid_out(
-        method, dims
-    )
+    unplaced = SetMap(sets, used, distances, paths, dimension, "", np.empty(0), channels, tuple(notes))
+    yield replace(unplaced, accuracy=accuracy, chance=chance).laid_out(method, dims)
 
 
 def _references(

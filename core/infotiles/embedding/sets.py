@@ -31,11 +31,19 @@ class Pool:
         return len(self.starts) - 1
 
 
+def is_frame(given: Any) -> bool:
+    """Of pandas or of polars, which is known by name because it need not be installed."""
+    is_polars = type(given).__module__.startswith("polars.") and hasattr(given, "get_columns")
+    return is_polars or isinstance(given, pd.DataFrame)
+
+
 def members(collection: Any, what: str) -> dict[str, Any]:
     """The items of a list, array or mapping, each under the words that name it in a message."""
     if isinstance(collection, Mapping):
         named = {f"{what} {str(name)!r}": item for name, item in collection.items()}
-    elif isinstance(collection, Iterable) and not isinstance(collection, str | bytes | pd.DataFrame):
+    elif isinstance(collection, Iterable) and not (
+        isinstance(collection, str | bytes) or is_frame(collection)
+    ):
         named = {f"{what} {number}": item for number, item in enumerate(collection)}
     else:
         raise InputError(f"give a list or a dict of {what}s, not a {type(collection).__name__}")
@@ -49,7 +57,7 @@ def pooled(sets: Any, missing: str = "raise", columns: tuple[str, ...] | None = 
     one_of("missing", missing, ("raise", "drop"))
     tables, dropped = [], 0
     for name, given in members(sets, "set").items():
-        if isinstance(given, pd.DataFrame):
+        if is_frame(given):
             columns, given = _by_header(name, given, columns)
         table = real_array(name, given)
         if table.ndim not in (1, 2):
@@ -72,9 +80,14 @@ def pooled(sets: Any, missing: str = "raise", columns: tuple[str, ...] | None = 
     return Pool(points, starts, columns)
 
 
-def _by_header(
-    name: str, table: pd.DataFrame, columns: tuple[str, ...] | None
-) -> tuple[tuple[str, ...], np.ndarray]:
+def _by_header(name: str, table: Any, columns: tuple[str, ...] | None) -> tuple[tuple[str, ...], np.ndarray]:
+    if not isinstance(table, pd.DataFrame):
+        table = pd.DataFrame(
+            {
+                each.name: each.to_list() if each.dtype.is_nested() else each.to_numpy()
+                for each in table.get_columns()
+            }
+        )
     own = tuple(map(str, table.columns))
     columns = columns or own
     if differing := sorted(set(own) ^ set(columns)):

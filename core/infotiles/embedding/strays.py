@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..containers.hot_pixels import SIDE_PER_STRAY
+
 Range = tuple[float, float]
 UNBOUNDED: Range = (-math.inf, math.inf)
-# An image may have a stray for every so many pixels along its side: shrinking smears one over several.
-SIDE_PER_STRAY = 8
 
 
 def usual_range(images: Iterable[np.ndarray]) -> Range:

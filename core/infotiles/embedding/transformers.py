@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
@@ -14,7 +13,7 @@ from .._support.errors import InputError
 from .._support.features import check_input_features
 from .distances import Reference
 from .images import channel_pools, image_references, mean_of, prepared
-from .sets import pooled
+from .sets import is_frame, pooled
 from .strays import UNBOUNDED, Range, usual_range
 
 
@@ -155,7 +154,7 @@ class HistogramDistances(_Distances):
         for name in ("n_features_in_", "feature_names_in_"):
             self.__dict__.pop(name, None)
         if rows is not None:
-            validate_data(self, X if isinstance(X, pd.DataFrame) else rows, skip_check_array=True)
+            validate_data(self, X if is_frame(X) else rows, skip_check_array=True)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -180,7 +179,7 @@ class HistogramDistances(_Distances):
         """
         check_is_fitted(self)
         # After a fit on a list of tables, a lone table is one set whose list was forgotten, and is refused.
-        is_lone_table = isinstance(X, pd.DataFrame) and not hasattr(self, "n_features_in_")
+        is_lone_table = is_frame(X) and not hasattr(self, "n_features_in_")
         rows = None if is_lone_table else _rows_of(X)
         pool = pooled(X if rows is None else rows, self.missing, self._columns, len(self._reference.codes))
         return self._reference.distances(pool)
@@ -367,7 +366,7 @@ def _rows_of(X: Any) -> np.ndarray | None:
         raise InputError("sparse input is not supported; give X.toarray()")
     if not hasattr(X, "__array__"):
         return None
-    table = X if isinstance(X, pd.DataFrame) else np.asarray(X)
+    table = X if is_frame(X) else np.asarray(X)
     if table.ndim > 2 or (table.ndim == 1 and table.dtype == object):
         return None
     try:

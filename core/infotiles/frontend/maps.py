@@ -1,8 +1,9 @@
 """The choices that a map offers, and a map step by step."""
 
+from ..embedding.geometry import TSNE_CAUTION
 from ..embedding.grids import BINNINGS
 from ..embedding.maps import unfolding_map
 from ..embedding.pairs import Pair
 from ..readers.sets.reading import SUFFIXES as SET_SUFFIXES
 
-__all__ = ["BINNINGS", "SET_SUFFIXES", "Pair", "unfolding_map"]
+__all__ = ["BINNINGS", "SET_SUFFIXES", "TSNE_CAUTION", "Pair", "unfolding_map"]

@@ -1,6 +1,6 @@
 """Collections of data sets: many images, many tables, or one table with a column that names the set."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,16 +9,17 @@ import numpy as np
 import pandas as pd
 
 from ..._support.checks import several, whole_number
-from ..._support.errors import InputError, collected_warnings, listed, warn
+from ..._support.errors import InputError, collected_warnings, warn
 from ...containers.sets import MAX_SETS, Sets
 from ..files import Entry, Source, gather
 from ..signals.naming import labels_from_names
 from ..tables import reading as tables
 from ..tables.cells import MAX_BYTES
 from . import images
+from .finding import SIDE_SUFFIXES, natural, of_one_kind
 from .samples import complete, naming_column, points_of
 
-SUFFIXES = (".zip", *images.SUFFIXES, *tables.SUFFIXES)
+SUFFIXES = tuple(dict.fromkeys([".zip", *images.SUFFIXES, *tables.SUFFIXES]))
 
 
 def read_sets(
@@ -50,7 +51,7 @@ def read_sets(
     Returns
     -------
     Sets
-        The sets and their names, ready for `map_sets`.
+        The sets and their names, ready for `map_sets`. Its `understood` says how the files were read.
 
     Examples
     --------
@@ -62,45 +63,22 @@ def read_sets(
     whole_number("most", most, 2, MAX_SETS)
     wanted = [] if columns is None else [str(column) for column in several(columns)]
     with collected_warnings() as notes:
-        files, kind = _of_one_kind(gather(source))
-        if kind == "tables" and len(files) == 1:
-            found = _split(files[0], by, wanted, most, options)
+        files, kind = of_one_kind(gather(source))
+        if len(files) > most:
+            _check_count(len(files), most, "there are")
+        read = _tables(files, options) if kind == "tables" else {}
+        files = list(read) or files
+        if len(read) == 1:
+            found = _split(files[0], read[files[0]], by, wanted, most, options)
         else:
             _check_count(len(files), most, "there are")
             if by is not None:
                 raise InputError(f"by splits one table, but here each of {len(files):,} {kind} is a set")
-            names = tuple(file.name for file in files)
-            if kind == "tables":
-                used, points = points_of({file.name: _table(file, options) for file in files}, wanted)
-                found = _of_points(dict(zip(names, points, strict=True)), used)
-            elif wanted or any(value not in (None, ()) for value in options.values()):
+            if not read and (wanted or any(value not in (None, (), []) for value in options.values())):
                 raise InputError("columns and the options for reading tables do not apply to images")
-            else:
-                found = Sets(names, tuple(map(images.read_image, files)), kind)
-            found = replace(found, classes=_classes(files))
+            found = _with_classes(_of_tables(read, wanted) if read else _of_images(files), files)
     warn(*notes)
     return replace(found, notes=tuple(notes))
-
-
-def _natural(name: str) -> list[Any]:
-    """A key under which view2 comes before view10."""
-    pieces = re.split(r"([0-9]{1,18})", name.casefold())
-    return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
-
-
-def _of_one_kind(files: list[Entry]) -> tuple[list[Entry], str]:
-    """The images or the tables, whichever are more. A file given alone is a table under any suffix."""
-    pictures = [file for file in files if file.suffix in images.SUFFIXES]
-    sheets = [file for file in files if file.suffix in tables.SUFFIXES]
-    if not pictures and len(files) == 1:
-        return files, "tables"
-    if not pictures and not sheets:
-        among = f" among {listed((file.name for file in files), 3)}" if files else ""
-        raise InputError(f"found no images or tables{among}")
-    chosen, kind = (pictures, "images") if len(pictures) > len(sheets) else (sheets, "tables")
-    if others := sorted(file.name for file in {*files} - {*chosen}):
-        warn(f"read the {kind}, and left out {listed(others, 3)}")
-    return sorted(chosen, key=lambda file: _natural(file.name)), kind
 
 
 def _check_count(count: int, most: int, subject: str) -> None:
@@ -121,8 +99,41 @@ def _table(file: Entry, options: dict[str, Any]) -> pd.DataFrame:
         raise InputError(f"{folder}{error}") from error
 
 
-def _split(file: Entry, by: str | None, wanted: list[str], most: int, options: dict[str, Any]) -> Sets:
-    table = _table(file, options)
+def _tables(files: list[Entry], options: dict[str, Any]) -> dict[Entry, pd.DataFrame]:
+    """Beside plain tables, a file that may be a note or a copy counts only if it has their columns."""
+    read = {file: _table(file, options) for file in files if file.suffix not in SIDE_SUFFIXES}
+    if not read:
+        return {file: _table(file, options) for file in files}
+    columns = {column.casefold() for column in next(iter(read.values()))}
+    for file in (file for file in files if file.suffix in SIDE_SUFFIXES):
+        try:
+            table = _table(file, options)
+            if columns.isdisjoint(column.casefold() for column in table):
+                raise InputError(f"{file.name}: it has none of the other tables' columns")
+            read[file] = table
+        except InputError as error:
+            warn(f"left out {error}")
+    return {file: read[file] for file in files if file in read}
+
+
+def _of_tables(read: dict[Entry, pd.DataFrame], wanted: list[str]) -> Sets:
+    named = {file.name: table for file, table in read.items()}
+    used, points = points_of(named, wanted)
+    name, first = next(iter(named.items()))
+    understood = f"a set for each table; {name} has {first.attrs['understood']}"
+    return _of_points(dict(zip(named, points, strict=True)), used, understood)
+
+
+def _of_images(files: list[Entry]) -> Sets:
+    pictures, depths = zip(*map(images.read_image, files), strict=True)
+    counts = ", ".join(f"{count:,} in {depth}" for depth, count in Counter(depths).most_common())
+    names = tuple(file.name for file in files)
+    return Sets(names, pictures, "images", understood=f"a set for each image; {counts}")
+
+
+def _split(
+    file: Entry, table: pd.DataFrame, by: str | None, wanted: list[str], most: int, options: dict[str, Any]
+) -> Sets:
     by = naming_column(file.name, table) if by is None else tables.column_named(str(by), table.columns)
     labels = table.pop(by)
     if labels.dtype.kind in "iuf":
@@ -134,19 +145,23 @@ def _split(file: Entry, by: str | None, wanted: list[str], most: int, options: d
     _check_count(labels.nunique(), most, f"the column {by!r} names")
     used, (points,) = points_of({file.name: table}, wanted)
     rows = {str(name): own for name, own in labels.groupby(labels).indices.items()}
-    return _of_points({name: points[rows[name]] for name in sorted(rows, key=_natural)}, used)
+    understood = f"a set for each value of {by!r}; {file.name} has {table.attrs['understood']}"
+    return _of_points({name: points[rows[name]] for name in sorted(rows, key=natural)}, used, understood)
 
 
-def _of_points(sets: dict[str, np.ndarray], columns: list[str]) -> Sets:
+def _of_points(sets: dict[str, np.ndarray], columns: list[str], understood: str) -> Sets:
     columns, points = complete(sets, columns)
-    return Sets(tuple(sets), tuple(points), "tables", tuple(columns))
+    return Sets(tuple(sets), tuple(points), "tables", tuple(columns), understood=understood)
 
 
-def _classes(files: list[Entry]) -> tuple[str, ...] | None:
+def _with_classes(sets: Sets, files: list[Entry]) -> Sets:
     """From the folders or the starts of the names, if those gather the files into groups."""
+    paths = [file.path.with_suffix("") if file.suffix == ".gz" else file.path for file in files]
     try:
         with collected_warnings():
-            labels, _ = labels_from_names([file.path for file in files])
+            labels, origin = labels_from_names(paths)
     except InputError:
-        return None
-    return tuple(labels) if len(set(labels)) < len(labels) else None
+        return sets
+    if len(set(labels)) == len(labels):
+        return sets
+    return replace(sets, classes=tuple(labels), understood=f"{sets.understood}; {origin}")

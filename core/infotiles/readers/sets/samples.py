@@ -62,6 +62,7 @@ def points_of(
             if 0 < len(useless) < len(columns):
                 warn(f"left out columns {reason}: {listed(useless)}")
                 columns = [column for column in columns if column not in useless]
+    _check_units(tables, columns)
     for name, table in aligned.items():
         for column in columns:
             if not _is_numeric(table[column]) and table[column].notna().any():
@@ -108,6 +109,19 @@ def _aligned(name: str, table: pd.DataFrame, columns: list[str], first: str, is_
         if _is_unclear_number(table, column):
             raise InputError(table.attrs["unclear"][column])
     return table[own].set_axis(columns, axis=1)
+
+
+def _check_units(tables: Mapping[str, pd.DataFrame], columns: list[str]) -> None:
+    used = {column.casefold() for column in columns}
+    seen: dict[str, tuple[str, str]] = {}
+    for name, table in tables.items():
+        for column, unit in table.attrs.get("units", {}).items():
+            first, usual = seen.setdefault(column.casefold(), (name, unit))
+            if unit != usual and column.casefold() in used:
+                raise InputError(
+                    f"{column!r} is in {usual!r} in {first}, but in {unit!r} in {name}; convert it, or set "
+                    "columns to the others"
+                )
 
 
 def _named(name: str, table: pd.DataFrame, column: str) -> str:
