@@ -367,7 +367,7 @@ def _rows_of(X: Any) -> np.ndarray | None:
     if not hasattr(X, "__array__"):
         return None
     table = X if is_frame(X) else np.asarray(X)
-    if table.ndim > 2 or (table.ndim == 1 and table.dtype == object):
+    if len(table.shape) > 2 or (len(table.shape) == 1 and table.dtype == object):
         return None
     try:
         return check_array(table, dtype=np.float64, ensure_all_finite=False)

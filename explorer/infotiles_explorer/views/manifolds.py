@@ -17,6 +17,7 @@ from ..figures.manifolds.pair import PairFigure, PairPicture, opening_pair, pair
 from ..figures.manifolds.truth import TruthFigure, truth_picture
 from ..figures.panels import Readout
 from ..figures.style import beside, plain_text
+from ..reports.maps import accuracy_sentences, cautions
 from ..runtime.files import File, contents_of
 from ..runtime.settings import SEED, Choice, Count, Text, Typed, Whole
 from ..runtime.state import Store
@@ -233,12 +234,13 @@ def _caption(found: it.SetMap, both: Mapping[str, it.SetMap]) -> str:
     if both:
         errors = [f"{each.path_error():.0%} with {binning} cuts" for binning, each in [*both.items()][::-1]]
         words += f" Paths through neighbours miss the true distances by a median {', and '.join(errors)}."
-    return words + noted(found.notes)
+    return " ".join([words, *accuracy_sentences(found), *cautions(found)]) + noted(found.notes)
 
 
 def _readings(found: it.SetMap) -> list[str]:
     dimension = [] if found.dimension is None else [f"{found.dimension:.1f}\nestimated dimension"]
-    return [f"{len(found.sets):,}\ndata sets", *dimension]
+    accuracy = [] if found.accuracy is None else [f"{found.accuracy:.0%}\nhave a nearest set of their class"]
+    return [f"{len(found.sets):,}\ndata sets", *dimension, *accuracy]
 
 
 def _errors(maps: Mapping[str, it.SetMap]) -> list[str]:

@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import infotiles as it
 
@@ -17,13 +20,12 @@ def spoilt(images, value=65535):
 
 
 @pytest.mark.parametrize("value", [65535, 0])
-@pytest.mark.parametrize(("shape", "error"), [((32, 32), 0.02), ((48, 64, 3), 0.02), ((300, 200), 0.1)])
+@pytest.mark.parametrize("shape", [(32, 32), (48, 64, 3), (300, 200)])
 @pytest.mark.large
-def test_a_saturated_or_dead_pixel_leaves_the_distances(rng, shape, error, value):
-    """Shrinking smears a stray, whose faint edge then moves the cuts a little."""
+def test_a_saturated_or_dead_pixel_leaves_the_distances(rng, shape, value):
     images = dim_images(rng, shape)
     np.testing.assert_allclose(
-        it.image_distances(spoilt(images, value)), it.image_distances(images), rtol=error
+        it.image_distances(spoilt(images, value)), it.image_distances(images), rtol=0.01
     )
 
 
@@ -31,7 +33,22 @@ def test_a_saturated_or_dead_pixel_leaves_the_distances(rng, shape, error, value
 def test_a_saturated_pixel_does_not_ring_through_the_gabor_filters(rng):
     images = dim_images(rng, (64, 64))
     found, expected = (it.image_distances(each, "gabor") for each in (spoilt(images), images))
-    np.testing.assert_allclose(found, expected, rtol=0.1)
+    np.testing.assert_allclose(found, expected, rtol=0.02)
+
+
+def test_a_hot_pixel_in_a_dim_channel_beside_a_bright_one(rng):
+    images = [np.dstack([each * 20, each, each]) for each in dim_images(rng, (16, 16))]
+    np.testing.assert_allclose(it.image_distances(spoilt(images)), it.image_distances(images), rtol=0.05)
+
+
+@pytest.mark.parametrize(("kind", "hot"), [(np.uint8, 255), (np.uint16, 65535)])
+def test_a_hot_pixel_is_mended_before_a_file_is_shrunk(rng, kind, hot):
+    image, files = rng.integers(10, 14, (600, 600), kind), {}
+    for name, value in (("a.png", 12), ("b.png", hot)):
+        image[300, 300] = value
+        Image.fromarray(image).save(stream := io.BytesIO(), "PNG")
+        files[name] = stream.getvalue()
+    np.testing.assert_allclose(*it.read_sets(files), rtol=0.01)
 
 
 @pytest.mark.filterwarnings("ignore:a dimension takes")

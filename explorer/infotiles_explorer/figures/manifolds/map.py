@@ -21,16 +21,24 @@ from PIL import Image
 import infotiles as it
 
 from ..style import BLUE, GREY, PALETTE, VERMILION, colours, literal, plot
+from .labels import THUMBNAIL_SIDE, placed, shortened
 
 PAIR_COLOURS = (BLUE, VERMILION)
-METHOD_TITLES = {"isomap": "Isomap", "mds": "Classical scaling", "laplacian": "Laplacian eigenmap"}
+METHOD_TITLES = {
+    "isomap": "Isomap",
+    "mds": "Classical scaling",
+    "laplacian": "Laplacian eigenmap",
+    "tsne": "t-SNE",
+}
 # With the palette, they tell 56 classes apart.
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle", "plus", "star")
-THUMBNAIL_SIDE = 40
 THUMBNAILS_ACROSS = 11
 MAX_NAMED = 12
 MAX_CLASSES_IN_LEGEND = 12
-LONGEST_NAME = 24
+# The pixels across that the dots are taken to span, when names are fitted in.
+USUAL_SPAN = 420
+# Images that are all darker than this are brightened.
+DIM = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +50,13 @@ class MapPicture:
     """The one whose values colour the points."""
     values: np.ndarray | None
     legend: list[str]
+    pictured: list[int]
+    """The sets that have thumbnails."""
 
 
 def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
-    sets, (x, y) = found.sets, found.coordinates.T
+    sets, places = found.sets, np.pad(found.coordinates, [(0, 0), (0, 1)])[:, :2]
+    x, y = places.T
     classes = list(dict.fromkeys(sets.classes or ()))
     ranks = [classes.index(each) for each in sets.classes or ()] or [0] * len(sets)
     values = None if parameter is None else sets.parameters[parameter]
@@ -54,17 +65,24 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
         fills = [palette[rank] for rank in ranks]
     else:
         fills = [Viridis256[shade] for shade in ((values - values.min()) / np.ptp(values) * 255).astype(int)]
-    is_named = len(sets) <= MAX_NAMED and sets.kind == "tables"
+    shown = _well_apart(places) if sets.kind == "images" else []
+    labels = {}
+    # The names of a built-in family only repeat its colours.
+    if values is None or len(sets) <= MAX_NAMED:
+        labels = placed(sets, places * USUAL_SPAN / (np.ptp(places, axis=0).max() or 1), shown)
+    texts, lifts = zip(*(labels.get(at, ("", 0)) for at in range(len(sets))), strict=True)
     points = {
         "x": x,
         "y": y,
         "name": list(sets.names),
-        "label": [name[:LONGEST_NAME] if is_named else "" for name in sets.names],
+        "class": list(sets.classes or [""] * len(sets)),
+        "label": list(texts),
+        "drop": [-lift for lift in lifts],
         "colour": fills,
-        "marker": [_marker(rank) for rank in ranks],
+        "marker": [marker_of(rank) for rank in ranks],
     }
-    shown = _well_apart(found.coordinates) if sets.kind == "images" else []
-    images = [_thumbnail(sets.sets[at]) for at in shown]
+    brightest = max((sets.sets[at].max() for at in shown), default=1)
+    images = [_thumbnail(sets.sets[at] / (brightest if 0 < brightest < DIM else 1)) for at in shown]
     thumbnails = {
         "x": x[shown],
         "y": y[shown],
@@ -74,10 +92,12 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
     }
     key = f", coloured by {parameter or 'class'}" if parameter or classes else ""
     legend = classes if values is None and len(classes) <= MAX_CLASSES_IN_LEGEND else []
-    return MapPicture(f"{METHOD_TITLES[found.method]}{key}", points, thumbnails, parameter, values, legend)
+    return MapPicture(
+        f"{METHOD_TITLES[found.method]}{key}", points, thumbnails, parameter, values, legend, shown
+    )
 
 
-def _marker(rank: int) -> str:
+def marker_of(rank: int) -> str:
     return MARKERS[rank // len(PALETTE) % len(MARKERS)]
 
 
@@ -103,7 +123,7 @@ class MapFigure:
         self._on_pick = on_pick
         self._picture: MapPicture | None = None
         self._points = ColumnDataSource(
-            {key: [] for key in ("x", "y", "name", "label", "colour", "marker")}, name="sets"
+            {key: [] for key in ("x", "y", "name", "class", "label", "drop", "colour", "marker")}, name="sets"
         )
         self._thumbnails = ColumnDataSource(
             {key: [] for key in ("x", "y", "image", "width", "height")}, name="thumbnails"
@@ -131,10 +151,16 @@ class MapFigure:
         for side in (chart.x_range, chart.y_range):
             side.update(renderers=[dots], range_padding=0.18)
         self._dots = dots.glyph
-        named = {"text_align": "center", "y_offset": -12, "text_font_size": "13px", "text_color": GREY}
-        chart.text(text="label", source=self._points, **named)
+        named = {
+            "text_align": "center",
+            "text_baseline": "middle",
+            "text_font_size": "12px",
+            "text_color": GREY,
+        }
+        chart.text(text="label", y_offset="drop", source=self._points, **named)
         chart.scatter(source=self._picked, size=19, fill_color=None, line_color="colour", line_width=3.5)
-        chart.add_tools(HoverTool(renderers=[dots], tooltips=[("Set", "@name")], limit=3, visible=False))
+        self._hover = HoverTool(renderers=[dots], tooltips=[("Set", "@name")], limit=3, visible=False)
+        chart.add_tools(self._hover)
         self._bar = ColorBar(
             color_mapper=LinearColorMapper(Viridis256, low=0, high=1),
             width=10,
@@ -144,7 +170,7 @@ class MapFigure:
         chart.add_layout(self._bar, "right")
         # Keys of their own: a legend drawn from the dots fails if it is painted while they change.
         self._keys = [
-            chart.scatter([np.nan], [np.nan], marker=_marker(rank), color=colour)
+            chart.scatter([np.nan], [np.nan], marker=marker_of(rank), color=colour)
             for rank, colour in enumerate(colours(MAX_CLASSES_IN_LEGEND))
         ]
         self._legend = Legend(name="classes", location="center", ncols=3, padding=0, margin=2)
@@ -155,17 +181,18 @@ class MapFigure:
         for click in (Tap, DoubleTap) if on_pick else ():
             chart.on_event(click, self._tapped)
 
-    def show(self, picture: MapPicture, pair: tuple[int, int]) -> None:
+    def show(self, picture: MapPicture, pair: tuple[int, ...]) -> None:
         places = {key: picture.points[key][list(pair)] for key in ("x", "y")}
-        self._picked.data = {**places, "colour": list(PAIR_COLOURS)}
+        self._picked.data = {**places, "colour": list(PAIR_COLOURS[: len(pair)])}
         if picture is self._picture:
             return
         self._picture = picture
         self.plot.title.text = literal(picture.title) + (". Click two sets." if self._on_pick else "")
         self._points.data, self._thumbnails.data = picture.points, picture.thumbnails
+        self._hover.tooltips = [("Set", "@name"), *[("Class", "@class")] * any(picture.points["class"])]
         self._dots.size = 6 if picture.thumbnails["image"] else 8
         self._legend.items = [
-            LegendItem(label={"value": literal(name[:LONGEST_NAME])}, renderers=[key])
+            LegendItem(label={"value": literal(shortened(name))}, renderers=[key])
             for name, key in zip(picture.legend, self._keys, strict=False)
         ]
         self._bar.visible = picture.values is not None
