@@ -25,11 +25,15 @@ Samples = np.ndarray | Callable[[], np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    """Stretches [start, end) in seconds, in order."""
+    """Stretches [start, end) in seconds, in order. Without a sample rate, a sample counts as a second."""
 
     starts: np.ndarray
     ends: np.ndarray
     labels: np.ndarray
+
+    def scaled(self, factor: float) -> "Segments":
+        """The same stretches of samples, when the rate is divided by `factor`."""
+        return replace(self, starts=self.starts * factor, ends=self.ends * factor)
 
     def covering(self, times: np.ndarray) -> np.ndarray:
         """The index of the segment at each time; -1 where there is none."""
@@ -68,7 +72,7 @@ class Recordings(Sequence[np.ndarray]):
         The class of each recording; None if there are no labels, or if they are timed.
     segments : list or None
         For timed labels, each recording's stretches, with their `starts` and `ends` in seconds and their
-        `labels`.
+        `labels`. Without a sample rate, the times are in samples.
     groups : numpy.ndarray
         The group of each recording.
     sample_rate : float or None
@@ -377,7 +381,8 @@ def name_of(recordings: Recordings, row: int | np.integer) -> str:
 
 def with_rate(recordings: Recordings, rate: float) -> Recordings:
     """For recordings that state no rate."""
-    return recordings._with(sample_rate=rate, source_rates=np.full(len(recordings), rate))
+    segments = recordings.segments and [own.scaled(1 / rate) for own in recordings.segments]
+    return recordings._with(sample_rate=rate, source_rates=np.full(len(recordings), rate), segments=segments)
 
 
 def with_groups(recordings: Recordings, groups: ArrayLike) -> Recordings:

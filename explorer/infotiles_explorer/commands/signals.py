@@ -10,7 +10,11 @@ import click
 import infotiles as it
 
 from .options import check_output, with_options
+from .tables import READING_OPTIONS
 
+# How a table is written. The last of those options, --labels, is of no use here, and too like --label.
+FORM_OPTIONS = READING_OPTIONS[:-1]
+FORM_NAMES = ("sheet", "encoding", "separator", "decimal", "header", "na")
 CLASS_OPTIONS = [
     click.option("--exclude", multiple=True, metavar="CLASSES", help="Leave out these, such as pau,sil."),
     click.option("--pattern", help="The parts of a file's name, such as '{label}_{speaker}_{take}'."),
@@ -23,6 +27,17 @@ SAMPLE_OPTIONS = [
     click.option("--variable", metavar="NAME", help="The signal in .mat and .npz files."),
     # None, so that it is told from an option that was given, as the others are.
     click.option("--mono", is_flag=True, default=None, help="Average the channels of each recording."),
+    click.option("--channels", multiple=True, metavar="NAMES", help="Read only these, by name or number."),
+    click.option(
+        "--rows", type=click.Choice(["signals", "samples"], False), help="What each row of a table holds."
+    ),
+    click.option("--time", metavar="COLUMN", help="The times of a log with one sample a row."),
+    click.option(
+        "--time-unit",
+        type=click.Choice(["s", "ms", "us", "100ns", "ns", "samples"], False),
+        help="Of the times in a log or a label file.",
+    ),
+    *FORM_OPTIONS,
 ]
 TESTING_OPTIONS = [
     click.option("--folds", type=click.IntRange(2, 100), default=5, help="Of the cross-validation."),
@@ -47,6 +62,18 @@ def reading_options(frame: str, hop: str) -> Any:
 signal_options = reading_options("about 64 ms", "10 ms")
 sample_options = with_options(SAMPLE_OPTIONS)
 testing_options = with_options(TESTING_OPTIONS)
+
+
+def flags_for_more(reading: dict[str, Any]) -> list[str]:
+    """The flags among `reading` that new files of the same kind will need too."""
+    words = []
+    for name in ("variable", "channels", "rows", "time", "time_unit", *FORM_NAMES):
+        values = reading[name] if isinstance(reading[name], tuple) else [reading[name]]
+        flag = f"--{name.replace('_', '-')}"
+        words += [word for value in values if value is not None for word in (flag, str(value))]
+    words += ["--sample-rate", f"{reading['sample_rate']:.10g}"] if reading["sample_rate"] else []
+    words += {True: ["--dayfirst"], False: ["--monthfirst"], None: []}[reading["dayfirst"]]
+    return words + ["--mono"] * bool(reading["mono"])
 
 
 def check_outputs(paths: Sequence[Path], **outputs: Path | None) -> None:

@@ -13,7 +13,7 @@ from infotiles.frontend.runtime import collected_warnings, replacing
 from .cluster import executor_at, scheduler_option
 from .options import FILE, count_or, output_file
 from .reporting import json_option, printable, progress, report
-from .signals import check_outputs, reading_options, testing_options
+from .signals import check_outputs, flags_for_more, reading_options, testing_options
 
 TILES_LISTED = 8
 CLASSES_LISTED = 50
@@ -90,7 +90,8 @@ def train(
     ]
     report(_facts(study) | {"files": written}, lines, [*notes_of(study), *notes], as_json)
     if out and not shuffle and not as_json:
-        click.echo(f"Next: {_next_command(out, reading)}")
+        words = ["infotiles", "predict", str(out), "NEW-RECORDINGS", *flags_for_more(reading)]
+        click.echo(f"Next: {shlex.join(words)}")
 
 
 def _facts(study: it.TileStudy) -> dict[str, Any]:
@@ -132,11 +133,3 @@ def _findings(study: it.TileStudy) -> list[str]:
         verdict(study),
     ]
     return [printable(line) for line in lines]
-
-
-def _next_command(model: Path, reading: dict[str, Any]) -> str:
-    """With the options that new files of the same kind will need."""
-    words = ["infotiles", "predict", str(model), "NEW-RECORDINGS"]
-    words += ["--variable", reading["variable"]] if reading["variable"] else []
-    words += ["--sample-rate", f"{reading['sample_rate']:.10g}"] if reading["sample_rate"] else []
-    return shlex.join(words + ["--mono"] * bool(reading["mono"]))

@@ -21,7 +21,12 @@ def read(source: Path, exclude: tuple[str, ...] = (), **options: Any) -> Recordi
     """Each of `exclude` is a comma list."""
     signals = it.read_signals(source, **options)
     unwanted = [name for text in exclude for name in classes_in(text, signals)]
-    reading = {name: value for name, value in (options | {"exclude": unwanted}).items() if value}
+    # header=0 and dayfirst=False are choices too.
+    reading = {
+        name: value
+        for name, value in (options | {"exclude": unwanted}).items()
+        if value or (value is not None and name in ("header", "dayfirst"))
+    }
     return Recordings(**vars(signals.without(unwanted)), reading=reading, path=source)
 
 

@@ -1,23 +1,32 @@
 """Signals in NumPy and MATLAB files."""
 
 import re
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..._support.errors import InputError, listed, warn
 from ..files import Entry, members
 from ..tables.values import tidy
+from .columns import is_stepwise
+from .logs import read_log
 from .matlab import read_matlab
+from .orientation import require_signals
 from .recordings import (
     LABEL_NAMES,
+    MAX_CHANNELS,
+    SHORTEST_SIGNAL,
+    USUAL_CHANNELS,
     Recording,
     Request,
     SampleBudget,
     as_floats,
     finite,
     key,
+    rate_names,
     require_few,
     row,
     stated_rate,
@@ -27,9 +36,6 @@ SUFFIXES = (".npy", ".npz", ".mat")
 SIGNAL_NAMES = ("x", "signals", "signal", "data", "samples", "frames")
 TIME_NAMES = ("t", "time", "times", "timestamp", "timestamps")
 SPLIT = re.compile(r"train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?")
-SHORTEST_SIGNAL = 4
-# More channels than this may well be separate signals.
-USUAL_CHANNELS = 16
 BYTES_PER_SAMPLE = 4
 
 Variables = dict[str, np.ndarray]
@@ -93,9 +99,71 @@ def is_bundle(files: list[Entry]) -> bool:
 def recordings_in(variables: Variables, name: str, request: Request) -> list[Recording]:
     """Many signals, if one variable labels the rows of another or none need to; otherwise one recording."""
     scalars = {title: values.item() for title, values in variables.items() if values.size == 1}
-    rates = (stated_rate(title.rpartition(".")[2], value, name) for title, value in scalars.items())
-    rate = next(filter(None, rates), None)
+    rate, source = _rate(scalars, name, request)
     facts = {title: _word(value) for title, value in scalars.items()}
+    names_channels = any(not text.replace(",", "").replace(" ", "").isdigit() for text in request.channels)
+    if request.rows == "samples" or request.time or names_channels:
+        table = _as_table(variables, name, request)
+        own = replace(request, rows="samples", sample_rate=rate or request.sample_rate)
+        found = read_log(table, name, own, {}, {})
+        for each in found:
+            each.rate, each.facts = each.rate or rate, facts | each.facts
+    else:
+        found = _signals(variables, name, request, rate, facts)
+    for each in found:
+        each.understood = ", ".join(filter(None, [each.understood, source]))
+    return found
+
+
+def _rate(scalars: dict[str, Any], name: str, request: Request) -> tuple[float | None, str]:
+    """The sample rate, and a phrase for where it was found."""
+    titles = rate_names(scalars, request)
+    # Each structure may have a rate of its own.
+    home = (request.variable or "").rpartition(".")[0]
+    titles = [title for title in titles if home and title.rpartition(".")[0] == home] or titles
+    rates = {title: stated_rate(title, scalars[title], name) for title in titles}
+    if len(set(rates.values())) > 1:
+        if request.sample_rate:
+            return None, ""
+        stated = ", ".join(f"{title} = {rate:g}" for title, rate in list(rates.items())[:8])
+        raise InputError(f"{name} states several rates: {stated}; set sample_rate to the right one")
+    return (rates[titles[0]], f"rate in {titles[0]!r}") if titles else (None, "")
+
+
+def _as_table(variables: Variables, name: str, request: Request) -> pd.DataFrame:
+    """The variables that have a value for each sample. The columns of a matrix are numbered from 1."""
+    vectors = {title: each.ravel() for title, each in variables.items() if each.size > 1 and _is_vector(each)}
+    matrices = {title: each for title, each in variables.items() if each.size > 1 and title not in vectors}
+    columns = {}
+    if matrices or request.variable:
+        title = _signal_name(variables if request.variable else matrices, name, request.variable)
+        values = as_floats(np.squeeze(variables[title]), f"{title} in {name}")
+        if values.ndim > 2:
+            raise InputError(f"{title} in {name} has shape {values.shape}, not (samples, channels)")
+        values = values.reshape(len(values), -1)
+        values = values if request.rows or _is_time_first(values.shape, request) else values.T
+        if values.shape[1] > MAX_CHANNELS:
+            raise InputError(f"{name} has {values.shape[1]:,} channels; the limit is {MAX_CHANNELS}")
+        columns = {str(at + 1): column for at, column in enumerate(values.T)}
+        # Beside the signal, other variables can only describe it.
+        asked = {*map(key, request.columns()), key(request.time or ""), *LABEL_NAMES, *TIME_NAMES}
+        vectors = {
+            "label" if key(other) == "y" and not request.label else other: each
+            for other, each in vectors.items()
+            if other != title and key(other) in asked
+        }
+    length = len(columns["1"]) if columns else max(map(len, vectors.values()), default=0)
+    for title, each in vectors.items():
+        if len(each) == length:
+            columns[title] = each.astype(float) if each.dtype.kind in "biuf" else [*map(_word, each.tolist())]
+    if not columns:
+        raise InputError(f"{name} holds no array of at least {SHORTEST_SIGNAL} numbers")
+    return pd.DataFrame(columns)
+
+
+def _signals(
+    variables: Variables, name: str, request: Request, rate: float | None, facts: dict[str, str]
+) -> list[Recording]:
     splits: dict[str, Variables] = {}
     for title, values in variables.items():
         if values.size > 1:
@@ -114,11 +182,12 @@ def recordings_in(variables: Variables, name: str, request: Request) -> list[Rec
         raise InputError(f"{title} in {name} has shape {samples.shape}, but no variable y labels its rows")
     samples = np.atleast_2d(samples)
     samples = samples.T if _is_time_first(samples.shape, request) else samples
-    request.require_channels(len(samples), name, "save separate signals as (signals, channels, samples)")
-    if len(samples) > USUAL_CHANNELS and not request.expected.channels:
+    if not request.channels:
+        request.require_channels(len(samples), name, "save separate signals as (signals, channels, samples)")
+    if len(samples) > USUAL_CHANNELS and not request.expected.channels and not request.channels:
         warn(
             f"arrays count as one recording of {len(samples)} channels; "
-            "if they hold separate signals, add labels y"
+            "if they hold separate signals, add labels y or set rows to 'signals'"
         )
     own_label = next((facts[title] for title in facts if key(title) in LABEL_NAMES), None)
     return [Recording(name, finite(samples, name), rate, facts, own_label)]
@@ -126,7 +195,7 @@ def recordings_in(variables: Variables, name: str, request: Request) -> list[Rec
 
 def _is_time_first(shape: tuple[int, ...], request: Request) -> bool:
     """Of one recording. Time is the longer axis, unless the number of channels is known."""
-    channels = request.expected.channels
+    channels = None if request.channels else request.expected.channels
     return shape[0] != channels if channels in shape else shape[0] > shape[1]
 
 
@@ -151,7 +220,7 @@ def _rows(variables: Variables, name: str, request: Request, rate: float | None)
     tables = {title: values for title, values in variables.items() if title not in vectors}
     roles = {_role(title)[0]: title for title in vectors}
     labelling = next((roles[role] for role in (_role(label or "")[0], *LABEL_NAMES) if role in roles), None)
-    if not tables or (request.needs_labels and not labelling):
+    if not tables or (request.needs_labels and not labelling and not request.rows):
         return []
     title = _signal_name(tables if labelling else variables, name, wanted)
     signals = variables[title]
@@ -165,6 +234,9 @@ def _rows(variables: Variables, name: str, request: Request, rate: float | None)
         signals = as_floats(signals, f"{title} in {name}")
     if len(signals) != count:
         signals = np.moveaxis(signals, -1, 0)
+    may_be_log = signals.ndim == 2 and signals.dtype != object and not request.rows
+    if labelling and may_be_log and is_stepwise(marks := pd.Series(vectors[labelling].astype(str))):
+        require_signals(signals, marks, name)
     if signals.ndim == 3 and _is_time_first(signals.shape[1:], request):
         which = "longer" if signals.shape[1] > signals.shape[2] else "middle"
         warn(f"{title} in {name}: took the {which} axis, of {signals.shape[1]:,}, as time")
@@ -196,7 +268,7 @@ def _holds_many(title: str, values: np.ndarray, request: Request) -> bool:
         return True
     guess = request.is_alone and (role == "x" or min(values.shape) > USUAL_CHANNELS)
     fits_rows = values.shape[-1] == request.expected.length
-    if is_many := request.holds_rows(fits_rows, guess):
+    if (is_many := request.holds_rows(fits_rows, guess)) and not request.rows:
         warn(f"took each row of {title} as a signal; for one recording, save it as (1, channels, samples)")
     return is_many
 

@@ -8,10 +8,12 @@ from ..._support.errors import InputError, listed, warn
 from ...containers.resampling import rate_ratio
 from ...containers.signals import LazyFrames, Signals
 from .recordings import Recording, SampleBudget, common_channels, common_rate, label_array
+from .stretches import stretches
 
 FRAME_SECONDS = 0.064
 HOP_SECONDS = 0.010
 FRAME_WITHOUT_RATE = 1024
+SHORTEST_USUAL_FRAME = 64
 MAX_FRAME = 2**22
 MAX_FRAMES = 20_000_000
 # Padding may multiply the samples by this much, once there are more than a few million.
@@ -30,15 +32,25 @@ def resample_to(rate: float, recording: Recording, budget: SampleBudget) -> None
 
 
 def framed(
-    recordings: list[Recording], groups: list[str], frame: int | None, hop: int | None, budget: SampleBudget
+    recordings: list[Recording],
+    groups: list[str] | None,
+    frame: int | None,
+    hop: int | None,
+    budget: SampleBudget,
 ) -> Signals:
-    """Takes the samples away from `recordings`, so that they are not held twice."""
+    """Takes the samples away from `recordings`, so that they are not held twice.
+
+    Without `groups`, labelled stretches are the groups.
+    """
     rate, channels = common_rate(recordings), common_channels(recordings)
     names = [each.name for each in recordings]
     sizes = np.array([each.samples.shape[1] for each in recordings])
-    is_whole = frame is None and (
-        all(each.is_row for each in recordings) or (not rate and sizes.max() <= FRAME_WITHOUT_RATE)
-    )
+    is_timed = any(each.segments for each in recordings)
+    is_stated = rate and not all(each.is_rate_measured for each in recordings)
+    are_clips = not is_stated and not is_timed and sizes.max() <= FRAME_WITHOUT_RATE
+    is_whole = frame is None and (all(each.is_row for each in recordings) or are_clips)
+    if is_timed and not rate:
+        frame = frame or SHORTEST_USUAL_FRAME
     length, step = (int(sizes.max()), 1) if is_whole else _frame_and_hop(rate, frame, hop)
     rooms = np.maximum(sizes, length)
     if (short := sizes < length).any():
@@ -63,14 +75,29 @@ def framed(
     codes = np.empty(len(owners), int)
     for each, size, first, count in zip(recordings, sizes, firsts, counts, strict=True):
         own = slice(first, first + count)
-        if each.segments is None or rate is None:
+        if each.segments is None:
             codes[own] = classes[str(each.label)]
         else:
             known = np.array([*(classes[label] for label in each.segments.labels), -1])
-            codes[own] = known[each.segments.covering((within[own] + min(length, size) / 2) / rate)]
+            codes[own] = known[each.segments.covering((within[own] + min(length, size) / 2) / (rate or 1))]
     kept = codes >= 0
     if not kept.any():
         raise InputError(f"no frame of {length} samples has a label at its centre")
+    notes: tuple[str, ...] = ()
+    if groups is None:
+        blocks, titles = stretches(recordings, firsts, within, length)
+        kept &= blocks >= 0
+        members = np.array(titles, object)[blocks[kept]]
+        if not kept.any():
+            raise InputError(
+                f"no frame of {length} samples lies within a labelled stretch; set a shorter frame"
+            )
+        notes = (
+            f"there is one recording, so folds hold out its {len(set(members)):,} stretches, without the "
+            "frames that span two; a new recording may do much worse",
+        )
+    else:
+        members = np.array(groups, object)[owners[kept]]
     owners = owners[kept]
     if len(empty := np.setdiff1d(np.arange(len(names)), owners)):
         warn(f"left out {listed(names[at] for at in empty)}: no frame has a label at its centre")
@@ -83,19 +110,9 @@ def framed(
         frames = np.moveaxis(joined.reshape(*joined.shape[:-1], -1, length), -2, 0)
     else:
         frames = LazyFrames(joined, offsets[owners] + within[kept], length)
-    notes = (
-        (f"signals of {sizes.min():,} to {length:,} samples were zero-padded to the longest",)
-        if is_whole and short.any()
-        else ()
-    )
-    return Signals(
-        frames,
-        labels[codes[kept]],
-        np.array(names, object)[owners],
-        np.array(groups, object)[owners],
-        rate,
-        notes,
-    )
+    if is_whole and short.any():
+        notes = (f"signals of {sizes.min():,} to {length:,} samples were zero-padded to the longest",)
+    return Signals(frames, labels[codes[kept]], np.array(names, object)[owners], members, rate, notes)
 
 
 def _frame_and_hop(rate: float | None, frame: int | None, hop: int | None) -> tuple[int, int]:

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 from ..._support.errors import InputError
+from .hdf5 import MAX_NESTING, read_hdf5
 
-MAX_NESTING = 16
 MAX_PARTS = 1_000_000
 HEADER = 128
 # Codes from MathWorks' "MAT-File Format": first the types of elements, then the classes of arrays.
@@ -26,7 +26,7 @@ def read_matlab(content: bytes, name: str, most_bytes: int) -> dict[str, Any]:
     from scipy.io import loadmat  # Slow to import.
 
     if content.startswith((b"MATLAB 7.3", b"\x89HDF")):
-        raise InputError(f"{name} is in MATLAB's HDF5 format; save it with the option -v7")
+        return dict(_flattened(read_hdf5(content, name, most_bytes)))
     # Version 4 has no header and no compression, and SciPy tells it by a zero among the first bytes.
     if 0 not in content[:4]:
         content = _Checker(content, name, most_bytes).plain_file()

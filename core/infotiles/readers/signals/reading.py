@@ -11,7 +11,7 @@ from ...containers.signals import Signals
 from ..files import Source
 from .finding import find
 from .framing import MAX_FRAME, framed, resample_to
-from .recordings import MAX_UPLOADED_SAMPLES, Request, SampleBudget
+from .recordings import MAX_UPLOADED_SAMPLES, Recording, Request, SampleBudget
 from .whole import whole
 
 
@@ -36,8 +36,8 @@ def read_signals(
 ) -> Signals:
     r"""Read labelled signals from files, and cut them into frames.
 
-    The files may be sound, text, workbooks or arrays. Classes come from label files, a table, folders or the
-    files' names; the result's `layout` says which. A row of a table is one frame.
+    The files may be sound, tables, arrays, EDF or WFDB. Classes come from label files, a table, folders or
+    the files' names; the result's `layout` says which. A row of a table is one frame.
 
     Parameters
     ----------
@@ -74,7 +74,7 @@ def read_signals(
     time_unit : {"s", "ms", "us", "100ns", "ns", "samples"}, optional
         The unit of the times in a sensor log or a label file, if they are plain numbers.
     channels : str or collection of str, default ()
-        The names of the channels to read. By default all are read.
+        The channels to read, by name or by number from 1. By default all are read.
     **table
         How a table is written: `sheet`, `encoding`, `separator`, `decimal`, `header`, `dayfirst` and `na`, as
         for `read_table`.
@@ -103,7 +103,12 @@ def read_signals(
                 recording.samples = recording.samples.mean(axis=0, keepdims=True)
             if resample:
                 resample_to(resample, recording, budget)
-        signals = framed(recordings, groups, frame, hop, budget).without(() if exclude is None else exclude)
+        groups = _default_groups(recordings, groups)
+        is_lone = (
+            len(set(groups)) == 1 and not group and all(each.origin and each.segments for each in recordings)
+        )
+        signals = framed(recordings, None if is_lone else groups, frame, hop, budget)
+        signals = signals.without(() if exclude is None else exclude)
     return replace(
         signals, notes=(*_told(cautions), *signals.notes), layout=layout + _changes(mono, resample)
     )
@@ -164,7 +169,7 @@ def read_recordings(
     time_unit : {"s", "ms", "us", "100ns", "ns", "samples"}, optional
         The unit of the times in a sensor log or a label file, if they are plain numbers.
     channels : str or collection of str, default ()
-        The names of the channels to read. By default all are read.
+        The channels to read, by name or by number from 1. By default all are read.
     **table
         How a table is written: `sheet`, `encoding`, `separator`, `decimal`, `header`, `dayfirst` and `na`, as
         for `read_table`.
@@ -197,12 +202,22 @@ def whole_recordings(
     budget = _budget(path)
     with collected_warnings() as cautions:
         found, groups, layout = find(path, request, budget, is_lazy=True)
+        # The parts of a lone log are all that can be held out.
+        groups = joined if len(set(joined := _default_groups(found, groups))) > 1 else groups
         excluded = () if exclude is None else exclude
         recordings = whole(found, groups, resample, mono, excluded, request.needs_labels)
     if budget.is_upload:
         _budget(path).require(recordings.channels * int(recordings.lengths.sum()), "resampling")
     recordings.notes, recordings.layout = _told(cautions), layout + _changes(mono, resample)
     return recordings
+
+
+def _default_groups(recordings: list[Recording], groups: list[str]) -> list[str]:
+    """The parts of a file stay together, unless the user has named other groups."""
+    return [
+        each.origin if each.origin and group == each.name and ", part " in group else group
+        for each, group in zip(recordings, groups, strict=True)
+    ]
 
 
 def _budget(path: Source) -> SampleBudget:

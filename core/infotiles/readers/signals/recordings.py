@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ..._support.checks import number_between, one_of
+from ..._support.checks import number_between, one_of, several
 from ..._support.errors import InputError, listed, warn
 from ...containers.recordings import MAX_RATE, Segments
 
@@ -18,9 +18,12 @@ MAX_RECORDINGS = 1_000_000
 MAX_CHANNELS = 512
 # NumPy gives every label the room of the longest.
 LONGEST_FIXED_LABEL = 32
-# Names of columns and variables, as `key` writes them. Those of labels are in order of preference.
+SHORTEST_SIGNAL = 4
+# More channels than this may well be separate signals.
+USUAL_CHANNELS = 16
 # EDF and BDF files, and the headers of WFDB records.
 BIOSIGNAL_SUFFIXES = (".edf", ".bdf", ".hea")
+# Names of columns and variables, as `key` writes them. Those of labels are in order of preference.
 LABEL_NAMES = (
     "label",
     "labels",
@@ -53,6 +56,12 @@ class Recording:
     """A row of a table is one frame, unless the user asks for another length."""
     understood: str = ""
     """How the file was read, where there was a choice: a phrase for the layout's line."""
+    channels: list[tuple[str, str]] | None = None
+    """Each channel's name and unit, if the file names them."""
+    is_rate_measured: bool = False
+    """Whether the rate comes from the samples' times, and so is only approximate."""
+    origin: str = ""
+    """Of a log or a biosignal, which may come in parts: what folds keep together unless the user says."""
     load: Callable[[], np.ndarray] | None = None
     """Reads the samples again, if they were let go. `samples` then keeps only their shape."""
 
@@ -84,6 +93,8 @@ class Request:
     needs_labels: bool = True
     is_alone: bool = False
     """Whether the file is the whole set, or one of its splits, so that only its own contents can label it."""
+    is_sorted: bool = False
+    """Whether a folder, a list of files or a pattern may give the file its class."""
     expected: Expected = Expected()
 
     def __post_init__(self) -> None:
@@ -93,6 +104,7 @@ class Request:
             None if name in (None, "") else str(name)
             for name in (self.label, self.group, self.variable, self.time)
         )
+        self.channels = tuple(str(name) for name in several(self.channels) if name not in (None, ""))
         if self.rows is not None:
             one_of("rows", self.rows, ROWS)
         if self.time_unit is not None:
@@ -100,10 +112,30 @@ class Request:
         if unknown := self.table.keys() - TABLE_OPTIONS:
             raise TypeError(f"unexpected keyword argument {listed(unknown)}")
 
+    def columns(self) -> list[str]:
+        """The user's label comes first, then any other columns that are asked for."""
+        label, group = self.label or "", self.group or ""
+        return [*label.split("+"), *group.split("+"), label, group]
+
     def holds_rows(self, fits_rows: bool, guess: bool) -> bool:
         """Whether a table holds one signal a row, and not the channels of one recording."""
+        if self.rows:
+            return self.rows == "signals"
         channels = self.expected.channels
         return guess if channels is None else channels == 1 and (fits_rows or guess)
+
+    def chosen(self, names: list[str], where: str) -> list[int]:
+        """The places of the wanted channels, by name or else by number from 1. Each may be a comma list."""
+        numbers = {str(at + 1): at for at in range(len(names))}
+        known = numbers | {name.casefold(): at for at, name in enumerate(names)}
+        known |= {name: at for at, name in enumerate(names)}
+        places = []
+        for text in self.channels:
+            for name in [text] if text.casefold() in known or text in known else text.split(","):
+                if (at := known.get(name.strip(), known.get(name.strip().casefold()))) is None:
+                    raise InputError(f"{where} has no channel {name!r}; it has {listed(names, 40)}")
+                places.append(at)
+        return list(dict.fromkeys(places))
 
     def require_channels(self, count: int, name: str, advice: str) -> None:
         """Of a table that was read as one recording, which may be the real fault."""
@@ -153,11 +185,19 @@ def key(name: str) -> str:
 
 def stated_rate(name: str, value: object, where: str) -> float | None:
     """The rate in Hz, if `name` is that of a sample rate."""
-    if not (found := RATE_NAME.fullmatch(key(name))):
+    if not (found := RATE_NAME.fullmatch(key(name.rpartition(".")[2]))):
         return None
     if not isinstance(value, int | float | np.integer | np.floating) or not 0 < value < MAX_RATE:
         raise InputError(f"{where}: {name} must be a plain number above 0, not {str(value)[:40]!r}")
     return float(value) * (1000 if found["kilo"] else 1)
+
+
+def rate_names(names: Iterable[str], request: Request) -> list[str]:
+    """Those that state the sample rate. A bare `rate` may be that of anything, so it yields to any other."""
+    plain = {name: key(name.rpartition(".")[2]) for name in names}
+    fitting = [name for name in plain if RATE_NAME.fullmatch(plain[name])]
+    sure = [name for name in fitting if not plain[name].startswith("rate")]
+    return sure or ([] if request.sample_rate else fitting)
 
 
 def as_floats(values: np.ndarray, name: str) -> np.ndarray:
