@@ -1,8 +1,16 @@
+import io
+import re
+from contextlib import suppress
+
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
 
 import infotiles as it
+from infotiles._support.errors import collected_warnings
+from signal_files import WAVE, npy, sound, text
 
 RATE = 16_000
 SAMPLES = (np.arange(RATE) % 1000 - 500) / 2**15
@@ -140,3 +148,263 @@ def test_real_speech_opens(speaker, classes, speech):
         120,
         1024,
     )
+
+
+def read(upload, note=None, **options):
+    """The recordings, which must come with just the one note, or with none."""
+    with collected_warnings() as notes:
+        found = it.read_recordings({name: as_bytes(each) for name, each in upload.items()}, **options)
+    assert len(notes) == bool(note), notes
+    assert not note or re.search(note, found.notes[0])
+    return found
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def stretches(found, at=0):
+    own = found.segments[at]
+    return list(zip(own.starts.round(6), own.ends.round(6), own.labels, strict=True))
+
+
+def grid(*tiers, start=0):
+    body = "".join(f'"IntervalTier" "{name}" {start} 1 1 {start} 1 "{name}"\n' for name in tiers)
+    return f'"ooTextFile" "TextGrid" {start} 1 <exists> {len(tiers)}\n{body}'
+
+
+SECOND, MINUTE = sound(), sound(np.zeros(60 * 8000))
+TWO = [(0.25, 0.5, "a"), (0.5, 0.75, "b")]
+CHRONOLOGICAL = (
+    '"Praat chronological TextGrid text file"\n0 1 ! Time domain.\n3\n"IntervalTier" "words" 0 1\n'
+    '"IntervalTier" "phones" 0 1\n"TextTier" "pt" 0 1\n1 0 1\n"ab"\n! phones:\n2 0.25 0.5\n"a"\n'
+    '3 0.5\n"x"\n2 0.5 0.75\n"b"'
+)
+RAVEN = "Selection\tView\tChannel\tBegin Time (s)\tEnd Time (s)\tLow Freq (Hz)\tCall\n" + "".join(
+    f"{at}\t{view} 1\t1\t{start}\t{end}\t{at}00.0\t{label}\n"
+    for at, (start, end, label) in enumerate(TWO, 1)
+    for view in ("Waveform", "Spectrogram")
+)
+TIMED = "file,start,end,label\nx.wav,0.25,0.5,a\nx.wav,0.5,0.75,b\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("x.lab", "2500000 5000000 a word\n5000000 7500000 b\n"),
+        ("x.lab", "2500000 5000000 a -3.5 word -9\n5000000 7500000 b -1\n"),
+        ("x.TextGrid", CHRONOLOGICAL),
+        ("x.Table.1.selections.txt", RAVEN),
+        ("x.txt", "onset\tduration\tlabel\n0.25\t0.25\ta\n0.5\t0.25\tb\n"),
+        ("x_events.tsv", "onset\tduration\ttrial_type\trt\n0.5\t0.25\tb\t1.5\n0.25\t0.25\ta\tn/a\n"),
+        ("x.csv", "0.25,0.5,a\n0.5,0.75,b\n"),
+        ("marks.csv", "Class;From;To\na;0,25;0,5\nb;0,5;0,75\n"),
+        ("labels.csv", "t_start,t_end,what\n0:00.25,0:00.5,a\n00:00:00.5,00:00:00.75,b\n"),
+        ("labels.csv", TIMED),
+        ("labels.csv", "label,End (ms),Start (ms),clip\na,500,250,x\nb,750,500,x\n"),
+        ("labels.csv", "file,start_sample,end_sample,label\nx,2000,4000,a\nx,4000,6000,b\n"),
+        ("labels.csv", "file,onset_s,duration_ms,label\nx,0.25,250,a\nx,0.5,250,b\n"),
+        ("meta.tsv", "filename\tonset\toffset\tevent_label\nx.wav\t0.25\t0.5\ta\nx.wav\t0.5\t0.75\tb\n"),
+        ("meta.txt", "audio/x.wav\t0.25\t0.5\ta\naudio/x.wav\t0.5\t0.75\tb\n"),
+        (
+            "all.txt",
+            "Begin Time (s)\tEnd Time (s)\tBegin File\tFile Offset (s)\tSpecies\n"
+            "9.25\t9.5\tx.wav\t0.25\ta\n9.5\t9.75\tx.wav\t0.5\tb\n",
+        ),
+    ],
+)
+def test_stretches_in_any_form(name, content):
+    assert stretches(read({"x.wav": SECOND, name: content})) == TWO
+
+
+@pytest.mark.parametrize("suffix", ["lab", "words"])
+def test_the_first_field_of_an_xlabel_file_is_the_label(suffix):
+    text = "separator ;\nnfields 3\n#\n0.2 121 {B}\n0.5 122 the; dh ah; DT\n0.9 122 the;dh iy;DT\n"
+    assert read({"x.wav": SECOND, f"x.{suffix}": text}).segments[0].labels.tolist() == ["{B}", "the", "the"]
+
+
+def test_the_first_of_several_transcriptions_is_taken():
+    found = read({"x.wav": SECOND, "x.lab": "0 9000000 a\n///\n0 9000000 b\n"}, "took the first")
+    assert stretches(found) == [(0, 0.9, "a")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("x.lab", "0 {} a\n"), ("labels.csv", "file,start,end,label\nx.wav,0,{},a\n")]
+)
+def test_a_unit_is_guessed_only_where_the_length_settles_it(name, content):
+    def end(written, note=None, **options):
+        return stretches(read({"x.wav": MINUTE, name: content.format(written)}, note, **options))[0][1]
+
+    assert (end(30), end(57_000), end(456_001)) == (30, 57, 57.000125)
+    assert end(240_008, "as samples.*time_unit") == 30.001
+    for written in (30_000, 300_000 if name == "x.lab" else 500_000):
+        with pytest.raises(it.InputError, match="unclear; set time_unit"):
+            end(written)
+    assert [end(400_000, time_unit=unit) for unit in ("100ns", "us", "samples")] == [0.04, 0.4, 50]
+
+
+@pytest.mark.parametrize(
+    "tiers",
+    [
+        ("Microphone", "phones"),
+        ("phone call", "Phonation", "Phone"),
+        ("Ann - words", "Ann - phones"),
+        ("telephone", "PhonAlign"),
+        ("words",),
+    ],
+)
+def test_the_tier_of_phones_is_found_by_its_whole_name(tiers):
+    assert stretches(read({"x.wav": SECOND, "x.TextGrid": grid(*tiers)})) == [(0, 1, tiers[-1])]
+
+
+def test_a_choice_among_tiers_is_told():
+    read({"x.wav": SECOND, "x.TextGrid": grid("A - phones", "B - phones")}, "'A - phones'.*'B - phones'")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("x.TextGrid", grid("a", start=-0.2)), ("x.lab", "-0.5 -0.2 b\n-0.2 1 a"), ("x.txt", "-0.2\t1\ta")],
+)
+def test_labels_may_begin_before_the_sound(name, content):
+    assert stretches(read({"x.wav": SECOND, name: content})) == [(0, 1, "a")]
+
+
+def test_only_the_listed_stretches_give_frames():
+    upload = {"x.wav": SECOND, "y.wav": SECOND}
+    upload["labels.csv"] = b"file,who,start,end,label\nx,p,0.25,0.5,a\ny,q,0,0.125,a\nx,p,0.5,0.75,b\n"
+    found = it.read_signals(upload, 1000, 1000, group="who")
+    assert ("".join(found.labels), "".join(found.groups)) == ("aabba", "ppppq")
+    np.testing.assert_array_equal(found.frames[0], WAVE[2000:3000])
+    assert "".join(it.read_signals(upload, 1000, 1000, label="who+label").labels) == "p ap ap bp bq a"
+
+
+def test_where_classes_overlap_neither_holds():
+    table = "start,end,label\n0,0.3,a\n0.2,0.6,a\n0.5,1,b\n"
+    found = read({"x.wav": SECOND, "x.csv": table}, r"0\.1 s in which different labels overlap")
+    assert stretches(found) == [(0, 0.5, "a"), (0.6, 1, "b")]
+
+
+@pytest.mark.parametrize(
+    "times", [("30.5,31.5", "0,1"), ("2024-05-01 10:00:00,2024-05-01 10:00:01",) * 2, (",", ",")]
+)
+def test_clips_that_were_cut_already_are_labelled_whole(times):
+    table = "file,start,end,class\nx.wav,{},a\ny.wav,{},b\n".format(*times)
+    assert read({"x.wav": SECOND, "y.wav": SECOND, "labels.csv": table}).labels.tolist() == ["a", "b"]
+
+
+SERIES = np.random.default_rng(0).normal(size=(100, 6)).round(3)
+
+
+@pytest.mark.parametrize("signal", [{"x.npy": npy(SERIES)}, {"x.csv": text(SERIES, top="a,b,c,d,e,f\n")}])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"labels.csv": TIMED.replace(".wav", "")},
+        {"events.csv": "start,end,activity\n0.25,0.5,a\n0.5,0.75,b\n"},
+        {"x_labels.csv": "start_index,end_index,label\n25,50,a\n50,75,b\n"},
+        {"x.txt": "0.25\t0.5\ta\n0.5\t0.75\tb\n"},
+    ],
+)
+def test_stretches_of_other_signals(signal, labels):
+    found = read(signal | labels, sample_rate=100)
+    np.testing.assert_array_equal(found[0], SERIES.T)
+    assert stretches(found) == TWO
+
+
+def test_measurements_beside_sounds_are_not_their_labels():
+    upload = {"a/1.wav": SECOND, "b/1.wav": SECOND, "a/1.csv": "time,f0,confidence\n0,220,0.9\n0.5,221,0.8\n"}
+    assert read(upload, "left out 'a/1.csv'").labels.tolist() == ["a", "b"]
+
+
+def test_a_table_may_list_files_that_are_absent():
+    table = "file,label\nset/bird/1.wav,u\nset/cat/1.wav,v\nset/dog/1.wav,w\nset/dog/2.wav,w\n"
+    found = read({"cat/1.wav": SECOND, "dog/1.wav": SECOND, "labels.csv": table}, "not here.*bird/1.*dog/2")
+    assert found.labels.tolist() == ["v", "w"]
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "note", "labels"),
+    [
+        ("site,kind", {}, "took the column 'site'.*'kind'", "ppq"),
+        ("target,category", {}, "took the column 'category'.*'target'", "uvv"),
+        ("site,kind", {"group": "site"}, None, "uvv"),
+        ("site,kind", {"label": "kind"}, None, "uvv"),
+        ("site,label", {}, None, "uvv"),
+    ],
+)
+def test_a_choice_among_columns_is_told(header, options, note, labels):
+    upload = {f"{at}.wav": SECOND for at in range(3)}
+    upload["labels.csv"] = f"file,{header}\n0.wav,p,u\n1.wav,p,v\n2.wav,q,v\n"
+    assert "".join(read(upload, note, **options).labels) == labels
+
+
+M4A = b"\0\0\0\x1cftypM4A \0\0\0\0M4A mp42isom" + bytes(99)
+
+
+@pytest.mark.parametrize("signal", [{".wav": SECOND}, {".npy": npy(SERIES)}, {".csv": text(SERIES[:, :1])}])
+@pytest.mark.parametrize(
+    ("stray", "note"),
+    [
+        ({"c/1.m4a": M4A, "c/2.m4a": M4A}, "'c/1.m4a', 'c/2.m4a': the format M4A is not read"),
+        ({"c/1": b"1"}, "'c/1'"),
+        ({"metadata.json": b'{"by": "me"}'}, "'metadata.json'"),
+        ({"a/info.json": b'{"by": "me"}'}, "'a/info.json'"),
+    ],
+)
+def test_no_file_is_skipped_without_a_note(signal, stray, note):
+    upload = {f"{label}/1{suffix}": content for label in "ab" for suffix, content in signal.items()}
+    assert read(upload | stray, note).labels.tolist() == ["a", "b"]
+
+
+OGG, MP3 = sound(format="OGG"), sound(np.tile(WAVE, 4), format="MP3")
+ID3 = b"ID3\3\0\0\0\0\x20\0" + bytes(4096)
+
+
+def test_a_chained_ogg_is_read_to_its_end():
+    links = [OGG, sound(-WAVE[:3000], format="OGG")]
+    found = read({"x.ogg": b"".join(links) + b"TAG" + bytes(125)}, labelled=False)
+    decoded = [soundfile.read(io.BytesIO(link), dtype="float32")[0] for link in links]
+    np.testing.assert_array_equal(found[0][0], np.concatenate(decoded))
+
+
+def test_a_header_may_miscount_a_little():
+    np.testing.assert_array_equal(read({"x.wav": SECOND[:-16]}, "16 bytes", labelled=False)[0][0], WAVE[:-8])
+    assert read({"x.mp3": ID3 + MP3}, labelled=False).lengths.tolist() == [4 * len(WAVE)]
+
+
+@pytest.mark.parametrize(
+    ("upload", "cause"),
+    [
+        ({"x.mp3": ID3 + MP3[: len(MP3) // 2]}, "x.mp3 is truncated"),
+        ({"x.ogg": OGG + OGG[:-9]}, "x.ogg is truncated"),
+        ({"x.ogg": OGG + sound(rate=16_000, format="OGG")}, "different rates"),
+        ({"x.wav": M4A}, "format M4A, which is not read"),
+        ({"x.m4a": M4A}, "format M4A is not read"),
+        ({"x.wav": SECOND[:20] + b"\x61\1" + SECOND[22:]}, "compression that is not read"),
+        ({"x.wav": SECOND, "x.TextGrid": b"ooBinaryFile\x08TextGrid"}, "binary TextGrid"),
+        ({"x.wav": SECOND, "labels.csv": TIMED.replace("0.75", "0.4")}, "starts at 0.5 ends before"),
+        ({"x.wav": SECOND, "labels.csv": TIMED.replace("0.75", "7.5")}, "runs to 7.5 s"),
+        ({"x.wav": SECOND, "labels.csv": TIMED.replace("0.75", "soon")}, "'end'"),
+        ({"x.npy": npy(SERIES), "labels.csv": TIMED.replace(".wav", "")}, "set sample_rate"),
+    ],
+)
+def test_a_refusal_gives_the_true_reason(upload, cause):
+    with pytest.raises(it.InputError, match=cause):
+        read(upload)
+
+
+MUTATED = {"x.ogg": OGG + OGG, "x.TextGrid": CHRONOLOGICAL, "x.txt": RAVEN, "labels.csv": TIMED}
+
+
+@pytest.mark.parametrize("name", MUTATED)
+@given(data=st.data())
+def test_any_bytes_give_labels_or_an_input_error(name, data):
+    content = as_bytes(MUTATED[name])
+    pieces = st.binary(max_size=3) | st.text('019.,:-e"\n\t ', max_size=4).map(str.encode)
+    for at, piece in data.draw(st.lists(st.tuples(st.integers(0, len(content)), pieces), max_size=3)):
+        content = content[:at] + piece + content[at + max(1, len(piece)) :]
+    content = content[: data.draw(st.none() | st.integers(0, len(content)))]
+    other = {"x.lab": b"0 1 a"} if name == "x.ogg" else {"x.wav": SECOND}
+    with suppress(it.InputError), collected_warnings():
+        for own in it.read_recordings({name: content} | other).segments or ():
+            assert ((own.starts >= 0) & (own.starts <= own.ends)).all()

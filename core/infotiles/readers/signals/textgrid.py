@@ -37,9 +37,7 @@ def read_tier(file: Entry, most: int, wanted: str | None) -> tuple[str, list[Int
     for name in TIER_NAMES:
         if fitting := [tier for tier in tiers if tier[1] and re.search(name, tier[0])]:
             if rivals := [title for title, _ in fitting[1:]]:
-                warn(
-                    f"took the tier {fitting[0][0]!r} as the labels; set label to choose it or {listed(rivals)}"
-                )
+                warn(f"took the tier {fitting[0][0]!r} as the labels; label may also name {listed(rivals)}")
             return fitting[0]
     raise InputError(f"{file.name} holds no labelled interval")
 
