@@ -94,7 +94,7 @@ def train(
         click.echo(f"Next: {shlex.join(words)}")
 
 
-def _facts(study: it.TileStudy) -> dict[str, Any]:
+def _facts(study: "it.TileStudy") -> dict[str, Any]:
     from ..reports.tiles import beats_chance
 
     found, model, recordings = study.accuracy, study.model, study.recordings
@@ -119,7 +119,7 @@ def _facts(study: it.TileStudy) -> dict[str, Any]:
     }
 
 
-def _findings(study: it.TileStudy) -> list[str]:
+def _findings(study: "it.TileStudy") -> list[str]:
     from ..reports.tiles import accuracy_in_words, held_out_in_words, sides_in_words, some_of, verdict
 
     classes, tiles = study.model.classes_.tolist(), study.to_frame()

@@ -194,7 +194,7 @@ def test_a_label_is_not_taken_for_a_sample_when_none_is_needed(upload):
         (CLASSES, [WAVE, -WAVE, WAVE / 2], ["cat", "cat", "dög"]),
         (CLASSES | {"new.wav": sound()}, [WAVE, -WAVE, WAVE / 2, WAVE], None),
         ({"a.wav": sound(), "a.lab": b"no times"}, [WAVE], None),
-        ({"a.wav": sound(), "labels.csv": b"file,label\na.wav,u\nb.wav,v"}, [WAVE], None),
+        ({"a.wav": sound(), "labels.csv": b"file,label\na.wav,u\nb.wav,v"}, [WAVE], ["u"]),
         ({"a.wav": sound(), "b.wav": sound(), "labels.csv": b"file,label\na.wav,u"}, [WAVE] * 2, None),
         (LISTED, [X[0], X[3, :7]], ["u", "v"]),
         ({"t.csv": text(X)}, X, None),

@@ -66,7 +66,7 @@ def test_a_folder_a_zip_and_an_upload_agree(tmp_path):
         np.testing.assert_array_equal(found.frames, [WAVE, -WAVE, WAVE / 2])
         assert found.labels.tolist() == ["cat", "cat", "dög"]
         assert found.groups.tolist() == ["cat/1", "cat/2", "dög/1"]
-        assert found.layout == "FLAC and WAV files, one folder per class"
+        assert found.layout.startswith("FLAC and WAV files, one folder per class; 8000 Hz, 1 channel")
 
 
 def test_summary_and_without():
@@ -96,7 +96,7 @@ def test_summary_and_without():
 def test_one_folder_per_class_of_numbers(suffix, write):
     found = it.read_signals({f"{Y[at]}/{at}{suffix}": write(X[at]) for at in range(3)})
     np.testing.assert_array_equal(found.frames, X[:3])
-    assert (found.labels.tolist(), found.sample_rate) == (Y[:3], None)
+    assert (found.labels.tolist(), found.sample_rate) == (Y[:3], 100 if b"Time" in write(X[0]) else None)
 
 
 @pytest.mark.parametrize("upload", ROW_LAYOUTS)
@@ -165,8 +165,11 @@ def test_an_upload_cannot_name_a_file_on_the_disk(tmp_path, monkeypatch):
     (tmp_path / "private.wav").write_bytes(sound())
     monkeypatch.chdir(tmp_path)
     for name in (tmp_path / "private.wav", "private.wav", f"../{tmp_path.name}/private.wav"):
-        with pytest.raises(it.InputError, match="not here"):
-            it.read_signals({"a.wav": sound(), "labels.csv": f"file,label\na.wav,a\n{name},b".encode()})
+        with pytest.warns(it.DataWarning, match="not here"):
+            found = it.read_signals(
+                {"a.wav": sound(), "labels.csv": f"file,label\na.wav,a\n{name},b".encode()}
+            )
+        assert set(found.labels) == {"a"}
 
 
 def test_names_give_labels_and_groups():

@@ -141,7 +141,7 @@ def _as_table(variables: Variables, name: str, request: Request) -> pd.DataFrame
         if values.ndim > 2:
             raise InputError(f"{title} in {name} has shape {values.shape}, not (samples, channels)")
         values = values.reshape(len(values), -1)
-        values = values if request.rows or _is_time_first(values.shape, request) else values.T
+        values = values if _is_time_first(values.shape, request) else values.T
         if values.shape[1] > MAX_CHANNELS:
             raise InputError(f"{name} has {values.shape[1]:,} channels; the limit is {MAX_CHANNELS}")
         columns = {str(at + 1): column for at, column in enumerate(values.T)}
