@@ -1,5 +1,6 @@
 """The `infotiles` command."""
 
+import io
 import sys
 import warnings
 from pathlib import Path
@@ -71,6 +72,9 @@ def command(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A name that the terminal cannot show must not end the command.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_: f"infotiles: warning: {message}\n"
     try:
         command.main(arguments, "infotiles", standalone_mode=False)

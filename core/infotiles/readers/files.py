@@ -273,9 +273,18 @@ def read_bytes(file: Path, most: int = -1) -> bytes:
         raise InputError(f"cannot read {file.name or file}: {error.strerror}") from error
 
 
+def encoding_of(content: bytes) -> str | None:
+    return chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(content) + 1,
+        # Among numbers, nearly any Western sign or accent passes for Thai.
+        exclude_encodings=("cp874", "tis-620"),
+    )["encoding"]
+
+
 def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = encoding or chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1)["encoding"]
+    encoding = encoding or encoding_of(content)
     if encoding is None:
         raise InputError(f"{name} is not a text file")
     try:

@@ -11,7 +11,7 @@ from infotiles.frontend.runtime import collected_warnings, listed, warn
 
 from .options import with_options
 from .reporting import json_option, progress, report
-from .tables import FILE, READING_OPTIONS, names_in, read
+from .tables import FILE, READING_OPTIONS, names_in, read, understood
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,6 +66,7 @@ def compare(
         announce("Reading")
         files = [file] if other is None else [file, other]
         tables = [read(each, reading) for each in files]
+        how_read = understood(*tables)
         known = list(dict.fromkeys(name for table in tables for name in table.columns))
         wanted, unwanted, labels = (names_in(each, known) for each in (columns, exclude, discrete))
         if by is None:
@@ -87,7 +88,13 @@ def compare(
             rng=seed,
             progress=lambda stage, _: announce(stage),
         )
-    report(comparison_facts(comparison), comparison_lines(comparison), [*comparison.notes, *notes], as_json)
+    report(
+        comparison_facts(comparison),
+        comparison_lines(comparison),
+        [*comparison.notes, *notes],
+        as_json,
+        how_read,
+    )
 
 
 def _named(name: str, known: Collection[str]) -> str:

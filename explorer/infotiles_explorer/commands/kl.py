@@ -9,7 +9,7 @@ import infotiles as it
 from infotiles.frontend.runtime import collected_warnings, listed, warn
 
 from .reporting import progress, report
-from .tables import FILE, chosen, described, names_in, read, table_options
+from .tables import FILE, chosen, described, names_in, read, table_options, understood
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,13 +42,14 @@ def kl(
     """
     with collected_warnings() as notes, progress() as announce:
         announce("Reading")
-        table = read(file, reading)
+        tables = [table := read(file, reading)]
         labels = names_in(discrete, table.columns)
         if by and rest:
             p, q = _groups(table, names_in(rest, table.columns), labels, *by)
             of_p, of_q = by[1:]
         elif rest and (Path(rest[0]).exists() or _is_file_name(rest[0], table)):
-            p, q = _files(table, read(Path(rest[0]), reading), rest[1:], labels, Path(rest[0]).name)
+            tables.append(read(Path(rest[0]), reading))
+            p, q = _files(table, tables[1], rest[1:], labels, Path(rest[0]).name)
             of_p, of_q = file.name, Path(rest[0]).name
         elif len(rest) == 2:
             p, q = (chosen(table, names_in([each], table.columns), labels) for each in rest)
@@ -69,7 +70,13 @@ def kl(
         "columns": list(p),
     }
     rows = f"Rows: {estimate.n:,} of {len(p):,} in P, {n_q:,} of {len(q):,} in Q"
-    report(facts, [*lines, f"Columns: {', '.join(p)}", rows], [*estimate.notes, *notes], as_json)
+    report(
+        facts,
+        [*lines, f"Columns: {', '.join(p)}", rows],
+        [*estimate.notes, *notes],
+        as_json,
+        understood(*tables),
+    )
 
 
 def _is_file_name(word: str, table: "pd.DataFrame") -> bool:

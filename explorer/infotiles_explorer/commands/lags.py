@@ -10,7 +10,7 @@ from infotiles.frontend.runtime import collected_warnings
 
 from .options import with_options
 from .reporting import json_option, printable, progress, report
-from .tables import FILE, READING_OPTIONS, chosen, read
+from .tables import FILE, READING_OPTIONS, chosen, read, understood
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,7 +93,7 @@ def lags(
         f"Rows: {found.n:,} of {len(table):,}; history: {history}",
     ]
     notes = [*found.notes, *notes, *(_unused_dates(table) if time is None else [])]
-    report({**facts, **leads, "lags": rows.to_dict("records")}, lines, notes, as_json)
+    report({**facts, **leads, "lags": rows.to_dict("records")}, lines, notes, as_json, understood(table))
 
 
 def _unused_dates(table: "pd.DataFrame") -> list[str]:

@@ -9,7 +9,7 @@ import infotiles as it
 from infotiles.frontend.runtime import collected_warnings
 
 from .reporting import progress, report
-from .tables import FILE, chosen, described, names_in, read, table_options
+from .tables import FILE, chosen, described, names_in, read, table_options, understood
 
 
 @click.command()
@@ -64,4 +64,10 @@ def mi(
             question = f"Independence given {', '.join(of_given)}" if given else "Independence"
             how = " of long blocks" if serial else ""
             lines.append(f"{question}: p = {result.pvalue:.3g} ({permutations:,} permutations{how})")
-    report(facts, [*lines, f"Rows: {estimate.n:,} of {len(table):,}"], [*estimate.notes, *notes], as_json)
+    report(
+        facts,
+        [*lines, f"Rows: {estimate.n:,} of {len(table):,}"],
+        [*estimate.notes, *notes],
+        as_json,
+        understood(table),
+    )

@@ -64,7 +64,7 @@ def _table(found: "pd.DataFrame") -> list[str]:
     return ["  ".join(row) for row in zip(*columns, strict=True)]
 
 
-def _agreement(found: "pd.DataFrame", recordings: it.Recordings, model: it.TileClassifier) -> list[str]:
+def _agreement(found: "pd.DataFrame", recordings: "it.Recordings", model: "it.TileClassifier") -> list[str]:
     """Only if the files' own labels are all classes of the model, since folders may have other names."""
     if (
         model.is_timed_

@@ -38,7 +38,16 @@ def progress() -> Iterator[Callable[[str], None]]:
         line.close()
 
 
-def report(facts: Mapping[str, Any], lines: Sequence[str], notes: Sequence[str], as_json: bool) -> None:
+def report(
+    facts: Mapping[str, Any],
+    lines: Sequence[str],
+    notes: Sequence[str],
+    as_json: bool,
+    read: Sequence[str] = (),
+) -> None:
+    """`read` says how each file was understood."""
+    if read:
+        facts, lines = {**facts, "read": list(read)}, [*lines, *(f"Read: {each}" for each in read)]
     notes = list(dict.fromkeys(notes))
     if as_json:
         click.echo(json.dumps({**facts, "notes": notes}))

@@ -10,7 +10,7 @@ from infotiles.frontend.runtime import collected_warnings
 
 from .options import count_or, with_options
 from .reporting import json_option, printable, progress, report
-from .tables import FILE, READING_OPTIONS, chosen, names_in, read
+from .tables import FILE, READING_OPTIONS, chosen, names_in, read, understood
 
 
 @click.command()
@@ -75,6 +75,7 @@ def select(
         [*_lines(selection), f"Rows: {selection.n:,} of {len(table):,}"],
         [*selection.notes, *notes],
         as_json,
+        understood(table),
     )
 
 

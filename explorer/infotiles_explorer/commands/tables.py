@@ -9,7 +9,7 @@ import click
 import infotiles as it
 
 from .options import with_options
-from .reporting import json_option
+from .reporting import json_option, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,14 +34,14 @@ OPTIONS = [
     json_option,
 ]
 READING_OPTIONS = [
-    click.option("--sheet", help="A workbook's sheet, by name or number."),
+    click.option("--sheet", help="A workbook's sheet, by name or number, or a zip's table."),
     click.option("--encoding", metavar="NAME", help="Such as cp1252."),
     click.option("--separator", help="One character, 'tab' or 'space'."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--header", type=click.IntRange(0), metavar="LINE", help="The header's line; 0 for none."),
     click.option("--dayfirst/--monthfirst", default=None, help="The order in dates such as 01/02/2024."),
     click.option("--na", multiple=True, metavar="WORD", help="Another spelling of a missing value."),
-    click.option("--labels", multiple=True, metavar="COLUMN", help="Read this column as text."),
+    click.option("--labels", multiple=True, metavar="COLUMN", help="Read this column as text, NA included."),
 ]
 
 
@@ -53,6 +53,10 @@ def read(file: Path, options: dict[str, Any]) -> "pd.DataFrame":
     from infotiles.frontend.files import table_for_choosing  # pandas would slow down --help.
 
     return table_for_choosing(file, **options)
+
+
+def understood(*tables: "pd.DataFrame") -> list[str]:
+    return [printable(table.attrs["understood"]) for table in tables]
 
 
 def names_in(lists: Sequence[str], known: Collection[str]) -> list[str]:
@@ -82,7 +86,7 @@ def chosen(table: "pd.DataFrame", names: list[str], discrete: Collection[str]) -
     return table[names].astype({name: "string" for name in names if name in discrete})
 
 
-def described(estimate: it.Estimate, symbol: str, interval: bool) -> tuple[dict[str, Any], list[str]]:
+def described(estimate: "it.Estimate", symbol: str, interval: bool) -> tuple[dict[str, Any], list[str]]:
     """An estimate as the fields of a JSON object, and as lines."""
     facts: dict[str, Any] = {key: getattr(estimate, key) for key in ("value", "unit", "method", "used", "n")}
     lines = [f"{symbol} = {estimate.value:.4f} {estimate.unit}"]

@@ -15,6 +15,7 @@ import infotiles as it
 from infotiles._support.errors import collected_warnings
 from infotiles.readers.tables import cells as grids
 from infotiles.readers.tables import reading as tables
+from infotiles.readers.tables import workbooks
 
 
 def read(text, **options):
@@ -218,6 +219,6 @@ def test_a_workbook_that_would_fill_memory_is_refused(monkeypatch):
     with pytest.raises(it.InputError, match="spans 16,384,000,000 cells"):
         read(stream.getvalue())
     unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
-    monkeypatch.setattr(grids, "MAX_UNPACKED_BYTES", unpacked - 1)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", unpacked - 1)
     with pytest.raises(it.InputError, match="unpacks"):
         read(stream.getvalue())

@@ -1,23 +1,55 @@
 """Tables as people save them."""
 
 import os
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
-from itertools import islice
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from typing import Any
 
 import pandas as pd
 
 from ..._support.checks import file_path, one_of, several, whole_number
 from ..._support.errors import InputError, collected_warnings, listed, warn
-from ..files import decoded, read_bytes
-from .cells import MAX_BYTES, OLD_EXCEL, ZIP, CellSource, DelimitedText, Worksheet, head_of
-from .layout import data_rows, find_layout
-from .values import MISSING, Spelling, UnclearError, as_labels, decimal_mark, interpreted, tidy
+from ..files import decoded, encoding_of, read_bytes
+from ..formats import format_of
+from . import typed
+from .body import data_rows
+from .cells import MAX_BYTES, CellSource, head_of
+from .delimited import DelimitedText
+from .layout import find_layout
+from .packed import unpacked
+from .times import UnclearError
+from .values import MISSING, Spelling, as_labels, decimal_mark, interpreted, tidy
+from .workbooks import OLD_EXCEL, ZIP, Worksheet
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".gz", *typed.SUFFIXES)
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+NOT_TABLES = {
+    "%pdf": "PDF",
+    "<?xml": "XML",
+    "<html": "HTML",
+    "<!doctype": "HTML",
+    "<table": "HTML",
+    "{\\rtf": "RTF",
+}
+
+
+@dataclass
+class _Cells:
+    """A table whose cells are not yet interpreted. Its columns are numbered from 0."""
+
+    table: pd.DataFrame
+    header: list[str]
+    spelling: Spelling
+    described: list[str]
+    place: Callable[[int], str]
+    """Where in the file the row with this index is."""
+    header_line: int = 1
+    labels: list[int] = field(default_factory=list)
+    units: list[str] = field(default_factory=list)
 
 
 def read_table(
@@ -33,7 +65,7 @@ def read_table(
     na: str | Collection[str] = (),
     labels: str | Collection[str] = (),
 ) -> pd.DataFrame:
-    r"""Read delimited text or a workbook into columns of numbers, dates and labels.
+    r"""Read a table from a file into columns of numbers, dates and labels.
 
     The layout is found from the file, and the options settle what it leaves open. A column that could only be
     read by guessing stays text, with a DataWarning that names the line, the value and the fix.
@@ -41,11 +73,13 @@ def read_table(
     Parameters
     ----------
     path : str or path-like
-        A text file such as CSV, or a workbook (.xlsx, .xlsm, .xls or .ods).
+        A text file such as CSV, a workbook (.xlsx, .xlsm, .xls or .ods), or a Parquet, Feather, JSON, JSON
+        lines or ARFF file. It may be packed with gzip or in a zip.
     content : bytes, optional
         The file's bytes, if you already hold them. Then `path` only names them.
     sheet : str or int, optional
         A workbook's sheet, by its name or its number from 1. By default it is the largest visible one.
+        In a zip of several tables, it is the name of the one to read.
     encoding : str, optional
         The encoding of a text file, such as "cp1252".
     separator : str, optional
@@ -60,12 +94,14 @@ def read_table(
     na : str or collection of str, default ()
         Further spellings of a missing value, such as "-999".
     labels : str or collection of str, default ()
-        The names of columns to keep as text, even if they hold numbers.
+        The names of columns to keep as text, even if they hold numbers. "NA" is then a label too.
 
     Returns
     -------
     pandas.DataFrame
         The table. Its ``attrs["unclear"]`` holds the messages about unclear columns, by column.
+        ``attrs["understood"]`` says in a line how the file was read, ``attrs["header"]`` is the header's line
+        or 0, and ``attrs["units"]`` holds the units that the file states, by column.
 
     Examples
     --------
@@ -88,54 +124,134 @@ def read_table(
         content = read_bytes(file_path(path), MAX_BYTES + 1)
     elif not isinstance(content, bytes | bytearray):
         raise InputError(f"content must be bytes, not {type(content).__name__}")
+    spelling = Spelling(decimal, decimal, dayfirst, MISSING)
     try:
         if len(content) > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
-        source: CellSource
+        inner, content, sheet = unpacked(name, bytes(content), sheet, SUFFIXES)
         if content.startswith((ZIP, OLD_EXCEL)):
-            source = Worksheet(content, name, sheet)
+            cells = _laid_out(Worksheet(content, name, sheet), name, header, spelling, _words(labels))
+        elif content.startswith(typed.SIGNATURES):
+            cells = _from_typed(typed.read_columnar(content, name), spelling)
         else:
-            source = DelimitedText(decoded(content, name, encoding), separator, decimal)
-        head = head_of(source.records())
-        if not head:
-            raise InputError("it is empty")
-        layout = find_layout(head, header, name)
-        names = _distinct([*layout.names, *[""] * (layout.width - len(layout.names))])
-        texts = [names.index(column_named(label, names)) for label in _words(labels)]
-        sample = (cell for index, (_, cells) in head.items() if index >= layout.start for cell in cells)
-        likely = decimal or decimal_mark(sample) or source.likely_decimal
-        cells = data_rows(source.body(layout.start, layout.width, likely, texts), source, layout, name)
+            text, encoding = _text(content, inner, encoding)
+            if found := typed.read_structured(text, inner):
+                cells = _from_typed(found, spelling)
+            else:
+                source = DelimitedText(text, separator, decimal, header)
+                del text, content
+                cells = _laid_out(source, name, header, spelling, _words(labels))
+            if not re.match("(?i)utf|ascii", encoding):
+                cells.described.append(f"encoding {encoding}")
+        if inner != name:
+            cells.described.insert(0, f"unpacked to {inner}")
+        return _interpreted(cells, name, _words(na), _words(labels))
     except InputError as error:
         raise InputError(f"{name}: {str(error).replace(f'{name} is', 'it is', 1)}") from error
 
-    spelling = Spelling(decimal, likely, dayfirst, MISSING | {tidy(word) for word in _words(na)})
-    codes = pd.to_numeric(
-        pd.Series([word.replace(",", ".") for word in _words(na)]), errors="coerce"
-    ).dropna()
+
+def _text(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    start = content[:100].lstrip().decode("latin-1").lower()
+    kind = next((kind for opening, kind in NOT_TABLES.items() if start.startswith(opening)), None)
+    if not kind and (encoding := encoding or encoding_of(content)):
+        text = decoded(content, name, encoding).rstrip("\0")
+        if "\0" not in text:
+            return text, encoding
+    if kind := kind or format_of("" if name.lower().endswith(SUFFIXES) else name, content[:8192]):
+        raise InputError(f"tables are not read from {kind} files; save it as text, such as CSV")
+    raise InputError("it is not plain text, nor any other format of table that is read")
+
+
+def _laid_out(
+    source: CellSource, name: str, header: int | None, spelling: Spelling, labels: list[str]
+) -> _Cells:
+    head = head_of(source.records())
+    if not head:
+        raise InputError("it is empty")
+    layout = find_layout(head, header, name)
+    written = [*layout.names, *[""] * (layout.width - len(layout.names))]
+    columns = list(zip_longest(*(cells for index, (_, cells) in head.items() if index >= layout.start)))
+    marks = {decimal_mark(columns[at]) for at in layout.shape.kinds if at < len(columns)} - {None}
+    # Where columns differ in their marks, none vouches for another.
+    likely = spelling.decimal or (None if len(marks) > 1 else marks.pop() if marks else source.likely_decimal)
+    body = source.body(layout, likely, _positions(labels, _distinct(written)))
+    described = [source.described, f"header on line {layout.header}" if layout.header else "no header"]
+    if likely and (spelling.decimal or any(map(decimal_mark, columns[:1000]))):
+        described.append(f"decimal {'comma' if likely == ',' else 'point'}")
+    return _Cells(
+        data_rows(body, source, layout, name),
+        written,
+        replace(spelling, likely_decimal=likely),
+        described,
+        lambda index: f"line {next(islice(source.records(), index, None))[0]}",
+        layout.header,
+        units=layout.units,
+    )
+
+
+def _from_typed(found: typed.Typed, spelling: Spelling) -> _Cells:
+    """These formats have their own way to say that a value is missing, so "NA" is a word."""
+    return _Cells(
+        found.table.set_axis(range(found.table.shape[1]), axis=1),
+        [tidy(name) for name in found.table.columns] if found.is_named else [""] * found.table.shape[1],
+        replace(spelling, likely_decimal=spelling.decimal or ".", missing=frozenset([""])),
+        [found.format],
+        lambda index: f"row {index + 1}",
+        int(found.is_named),
+        [at for at, dtype in enumerate(found.table.dtypes) if dtype == "category"],
+    )
+
+
+def _interpreted(cells: _Cells, name: str, na: list[str], labels: list[str]) -> pd.DataFrame:
+    names = _distinct(cells.header)
+    texts = {*cells.labels, *_positions(labels, names)}
+    spelling = replace(cells.spelling, missing=cells.spelling.missing | set(map(tidy, na)))
+    codes = pd.to_numeric(pd.Series([word.replace(",", ".") for word in na]), errors="coerce").dropna()
     columns, unclear = {}, {}
-    for position, column in cells.items():
+    units = {column: unit for column, unit in zip(names, cells.units, strict=False) if unit.strip("-")}
+    for position, column in cells.table.items():
+        called = names[position]
+        if position in texts:
+            columns[called] = as_labels(column, spelling.missing - ({"NA"} - set(na)))
+            continue
         try:
-            values = (
-                as_labels(column, spelling.missing) if position in texts else interpreted(column, spelling)
-            )
+            values, unit = interpreted(column, spelling)
         except UnclearError as doubt:
-            line, _ = next(islice(source.records(), column.isin([doubt.value]).idxmax(), None))
-            where = f"{name}, line {line}, column {names[position]!r}"
-            unclear[names[position]] = f"{where}: {tidy(doubt.value)[:40]!r} {doubt.problem}"
-            values = as_labels(column, spelling.missing)
-        if values.dtype.kind == "O" and position not in texts:
-            warn_of_twins(name, names[position], values)
+            found = (index for index, cell in column.items() if tidy(cell) == tidy(doubt.value))
+            where = f"{name}, {cells.place(next(found))}, column {called!r}"
+            unclear[called] = f"{where}: {tidy(doubt.value)[:40]!r} {doubt.problem}"
+            values, unit = as_labels(column, spelling.missing), ""
+        if values.dtype.kind == "O":
+            warn_of_twins(name, called, values)
+            if "NA" not in na and _lost_a_code(column, values):
+                warn(
+                    f"{name}, column {called!r}: NA counts as missing; to keep it, name the column in labels"
+                )
         if len(codes) and values.dtype.kind in "iuf":
             values = values.mask(values.isin(codes))
-        if any(layout.names[position : position + 1]) or values.notna().any():
-            columns[names[position]] = values
+        if unit:
+            units[called] = unit
+        if cells.header[position] or values.notna().any():
+            columns[called] = values
     table = pd.DataFrame(columns, copy=False).reset_index(drop=True)
     if table.empty:
-        raise InputError(f"{name}: it has no rows of data")
-    table.attrs["unclear"] = unclear
-    table.attrs["understood"] = f"{len(table):,} rows of {table.shape[1]:,} columns"
+        raise InputError("it has no rows of data")
+    size = f"{len(table):,} row{'s' * (len(table) > 1)} of {len(columns):,} column{'s' * (len(columns) > 1)}"
+    stated = [f"{column[:40]!r} in {unit[:20]}" for column, unit in islice(units.items(), 8)]
+    understood = ", ".join([size, *cells.described, *stated])
+    table.attrs = {"unclear": unclear, "understood": understood, "header": cells.header_line, "units": units}
     warn(*unclear.values())
     return table
+
+
+def _lost_a_code(written: pd.Series, labels: pd.Series) -> bool:
+    """Whether NA stands among other codes of two capitals, such as EU."""
+    is_lost = written[labels.isna()].isin(["NA"]).any()
+    return bool(is_lost and all(re.fullmatch("[A-Z]{2}", label) for label in labels.dropna().unique()))
+
+
+def _positions(wanted: list[str], names: list[str]) -> list[int]:
+    return [names.index(column_named(each, names)) for each in wanted]
 
 
 def table_for_choosing(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:

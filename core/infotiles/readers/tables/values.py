@@ -1,8 +1,8 @@
 """What the cells of a column mean: numbers, dates or labels, however they are spelled."""
 
-import datetime
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,14 +10,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .times import DATE, DURATION, UnclearError, as_dates, as_seconds
+
 MISSING = frozenset(
     spelling
     for word in ("", "NA", "N/A", "N.A.", "NaN", "NaT", "<NA>", "Null", "#N/A", "#NV", "\\N", "?", ".", "—")
     for spelling in (word, word.lower(), word.upper())
 ) - {"na", "nat", "NAT"}
+# NA may be North America, or Namibia.
+NEVER_LABELS = MISSING - {"NA"}
 # Among labels, these may be classes.
-NO_NUMBER = re.compile(r"(?i)na|none|nil|missing|n\.?[/ ]?[ad]\.?|[-–.]+|#[A-Z/0]+[!?]")
-CURRENCY = re.compile(r"\s?(?:R?\$|[€£¥₹]|\b(?:USD|EUR|GBP|CHF)\b)\s?")
+NO_NUMBER = re.compile(r"(?i)na|none|nil|missing|n\.?[/ ]?[ad]\.?|[-–.:]+|#[A-Z/0]+[!?]")
+# The letters are what £, ¥ and € become in other code pages, which a table of numbers cannot rule out.
+CURRENCY = re.compile(r"\s?(?:R?\$|[€£¥₹₩₽₺₪฿ŁЈёĄҐЂ]|\b(?:USD|EUR|GBP|CHF)\b)\s?")
 NUMBER = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?"
@@ -28,23 +33,15 @@ NUMBER = {
 }
 AS_PYTHON_WRITES = {mark: str.maketrans(mark, ".", f"{group} '’%") for mark, group in (".,", ",.")}
 PLAIN_SIGNS = str.maketrans("−–－．，０１２３４５６７８９", "---.,0123456789")
-CLOCK = r"(?:,?[ T]\d\d?:\d\d.{0,20})?"
-YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){CLOCK}")
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-DATE = re.compile(
-    rf"(?i)\d{{4}}[-/.]\d\d?[-/.]\d\d?{CLOCK}|{YEAR_LAST.pattern}"
-    rf"|(?:\d\d?[- ]{MONTH}[- ]|{MONTH} \d\d?,? )(?:\d{{4}}|\d\d){CLOCK}"
+QUANTITY = re.compile(r"([-+−]?\d[\d.,]*+(?:e[-+]?\d+)?+) ?([^\d\s:.,/+-][^\s:,]{0,9})")
+UNIT = re.compile(
+    r"[\[(].*[\])]|[-%°]|(?:[pnuµμmcdhkMG]?(?:m|g|s|[lL]|V|A|W|Hz|Pa|N|J|T|bar)|°[CF]|sec|min|h|lbs?|oz|in|ft"
+    r"|mi|deg|rad|rpm|dB|ppm|[kKMG]B)(?:\^?[23²³])?(?:/\S{1,4})?"
 )
+FEW_CLASSES = 20
 # A column is one of numbers, or of dates, if more than this share of its filled cells are.
 MAJORITY = 0.5
 SAMPLE = 1000
-
-
-class UnclearError(Exception):
-    """A column cannot be read without a guess, as its cell `value` shows."""
-
-    def __init__(self, value: object, problem: str) -> None:
-        self.value, self.problem = value, problem
 
 
 @dataclass(frozen=True)
@@ -72,6 +69,18 @@ def is_value(text: str) -> bool:
     return bool(_marks(_bare(text)) or DATE.fullmatch(text))
 
 
+def kind_of(text: str) -> str:
+    """One of number, date, duration, quantity and word."""
+    if _marks(_bare(text)):
+        return "number"
+    if DATE.fullmatch(text):
+        return "date"
+    if DURATION.fullmatch(text):
+        return "duration"
+    number, unit = _quantity(text)
+    return "quantity" if unit and _marks(_bare(number)) else "word"
+
+
 def is_missing(text: str) -> bool:
     return text in MISSING or bool(NO_NUMBER.fullmatch(text))
 
@@ -91,31 +100,74 @@ def as_labels(column: pd.Series, missing: frozenset[str]) -> pd.Series:
     return pd.Series(labels[codes], column.index, "str").where(pd.notna(labels)[codes])
 
 
-def interpreted(column: pd.Series, spelling: Spelling) -> pd.Series:
-    """Numbers, dates or labels. Each distinct cell is read once."""
+def interpreted(column: pd.Series, spelling: Spelling) -> tuple[pd.Series, str]:
+    """Numbers, dates or labels, and the unit that the cells state. Each distinct cell is read once."""
     if column.dtype.kind in "iuf":
-        return _whole_if_possible(column)
-    sample = [tidy(cell) for cell in column.dropna().iloc[:: len(column) // SAMPLE + 1]]
+        return _whole_if_possible(column), ""
+    if column.dtype.kind == "m":
+        return _whole_if_possible(column.dt.total_seconds()), "s"
+    sample = [tidy(cell) for cell in column.dropna().iloc[:: len(column) // SAMPLE + 1].tolist()]
     sample = [text for text in sample if text not in spelling.missing and not is_missing(text)]
-    dates = sum(bool(DATE.fullmatch(text)) for text in sample)
-    if sample and sum(map(is_value, sample)) <= MAJORITY * len(sample):
-        return as_labels(column, spelling.missing)
-    is_dated = dates > MAJORITY * len(sample)
+    kind = _kind_of_column(sample)
+    if kind == "word":
+        return as_labels(column, spelling.missing), ""
     # Plain columns need no look at each cell.
     with suppress(ValueError, TypeError):
-        if is_dated:
-            return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None).dt.as_unit("us")
+        if kind == "date":
+            dates = pd.to_datetime(column, format="ISO8601", utc=True)
+            return dates.dt.tz_localize(None).dt.as_unit("us"), ""
         if spelling.likely_decimal == "." and decimal_mark(sample) != ",":
-            return _whole_if_possible(column.astype(float))
+            return _whole_if_possible(column.astype(float)), ""
     codes, distinct = pd.factorize(column)
     cells = {
         index: cell
         for index, cell in enumerate(distinct.tolist())
-        if (text := tidy(cell)) not in spelling.missing and not NO_NUMBER.fullmatch(text)
+        if (text := tidy(cell)) not in spelling.missing and not is_missing(text)
     }
-    read = _dates if is_dated else _numbers
-    values = pd.Series(read(list(cells.values()), spelling), list(cells))
-    return _whole_if_possible(values.reindex(codes).set_axis(column.index))
+    unit = "s" if kind == "duration" else ""
+    if kind == "date":
+        values = as_dates(list(map(tidy, cells.values())), spelling.dayfirst)
+    elif kind == "duration":
+        values = as_seconds(list(map(tidy, cells.values())))
+    else:
+        if kind == "quantity":
+            unit = Counter(_quantity(text)[1] for text in sample).most_common(1)[0][0]
+        values = _numbers(list(cells.values()), spelling, unit)
+    return _whole_if_possible(pd.Series(values, list(cells)).reindex(codes).set_axis(column.index)), unit
+
+
+def _kind_of_column(sample: list[str]) -> str:
+    distinct = {text: kind_of(text) for text in set(sample)}
+    kinds = Counter(distinct[text] for text in sample)
+    if not sample or kinds["number"] > MAJORITY * len(sample):
+        return "number"
+    kind = kinds.most_common(1)[0][0]
+    if kinds[kind] <= MAJORITY * len(sample):
+        return "number" if kinds["number"] + kinds["date"] > MAJORITY * len(sample) else "word"
+    # A few texts such as "4G", "5 mg" or "1:10" are classes, and so are codes such as "12B".
+    are_measures = len(distinct) > FEW_CLASSES or (
+        len(distinct) > len(sample) / 2 and any(re.search(r"\d[.,]\d", text) for text in distinct)
+    )
+    if kind == "quantity":
+        units = {_quantity(text)[1] for text in distinct if distinct[text] == kind}
+        are_units = len(units) == 1 or all(map(UNIT.fullmatch, units))
+        return kind if are_units and are_measures else "word"
+    if kind == "duration" and not are_measures and all(re.fullmatch(r"\d+:\d\d", text) for text in distinct):
+        return "word"
+    return kind
+
+
+def _quantity(text: str) -> tuple[str, str]:
+    """A number and its unit, or the text and no unit."""
+    found = QUANTITY.fullmatch(text)
+    return (found[1], found[2]) if found else (text, "")
+
+
+def _in_unit(text: str, unit: str) -> str:
+    number, own = _quantity(text)
+    if own != unit and number != "0":
+        raise UnclearError(text, f"is not in {unit}; correct it, or name the column in labels")
+    return number
 
 
 def _whole_if_possible(column: pd.Series) -> pd.Series:
@@ -143,16 +195,17 @@ def _marks(text: str) -> str:
     return "".join(mark for mark, pattern in NUMBER.items() if pattern.fullmatch(text))
 
 
-def _numbers(cells: list[object], spelling: Spelling) -> np.ndarray:
-    mark = spelling.decimal or decimal_mark(cells[:: len(cells) // SAMPLE + 1]) or spelling.likely_decimal
-    mark = mark or decimal_mark(cells)
+def _numbers(cells: list[object], spelling: Spelling, unit: str) -> np.ndarray:
+    bare = [_in_unit(tidy(cell), unit) for cell in cells] if unit else cells
+    mark = spelling.decimal or decimal_mark(bare[:: len(bare) // SAMPLE + 1]) or spelling.likely_decimal
+    mark = mark or decimal_mark(bare)
     pattern, plain = NUMBER[mark or "."], AS_PYTHON_WRITES[mark or "."]
     numbers = np.empty(len(cells))
     for index, cell in enumerate(cells):
-        if isinstance(cell, int | float):
+        if isinstance(cell, int | float) and abs(cell) < 1e308:
             numbers[index] = cell
             continue
-        text = _bare(tidy(cell))
+        text = _bare(tidy(bare[index]))
         if not pattern.fullmatch(text):
             if _marks(text):
                 raise UnclearError(cell, f"does not fit the decimal mark {mark or '.'!r}; correct the cell")
@@ -163,31 +216,3 @@ def _numbers(cells: list[object], spelling: Spelling) -> np.ndarray:
             raise UnclearError(cell, "may have decimals or thousands; set decimal to '.' or ','")
         numbers[index] = float(text.translate(plain)) / (100 if text.endswith("%") else 1)
     return numbers
-
-
-def _dates(cells: list[object], spelling: Spelling) -> np.ndarray:
-    texts = [tidy(cell) for cell in cells]
-    year_last = {index: found for index, text in enumerate(texts) if (found := YEAR_LAST.fullmatch(text))}
-    dayfirst = spelling.dayfirst
-    if dayfirst is None and year_last:
-        dayfirst = any(int(found[1]) > 12 or found[2] == "." for found in year_last.values())
-        if not dayfirst and all(int(found[3]) <= 12 for found in year_last.values()):
-            for index, found in year_last.items():
-                if int(found[1]) != int(found[3]):
-                    raise UnclearError(cells[index], "may begin with its day or its month; set dayfirst")
-    for index, found in year_last.items():
-        day, month = (found[1], found[3]) if dayfirst else (found[3], found[1])
-        year = found[4] if len(found[4]) == 4 else datetime.datetime.strptime(found[4], "%y").year
-        texts[index] = f"{year}-{month:0>2}-{day:0>2}{texts[index][found.end(4) :].lstrip(',')}"
-    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).tz_localize(None)
-    moments = dates.to_numpy("datetime64[us]", copy=True)
-    for position in np.flatnonzero(dates.isna()):
-        # pandas would quietly exchange an impossible month with the day.
-        is_free = DATE.fullmatch(texts[position]) and not re.match(
-            r"\d{4}\D(1[3-9]|[2-9]\d)", texts[position]
-        )
-        moment = pd.to_datetime(texts[position], errors="coerce", utc=True) if is_free else pd.NaT
-        if pd.isna(moment):
-            raise UnclearError(cells[position], "is no date; correct it, or name the column in labels")
-        moments[position] = moment.tz_localize(None)
-    return moments
