@@ -408,3 +408,37 @@ def test_any_bytes_give_labels_or_an_input_error(name, data):
     with suppress(it.InputError), collected_warnings():
         for own in it.read_recordings({name: content} | other).segments or ():
             assert ((own.starts >= 0) & (own.starts <= own.ends)).all()
+
+
+def log(stamp, name="time", lines=range(100)):
+    return text(([stamp(at), *SERIES[at % 100, :2]] for at in lines), top=f"{name},ax,ay\n")
+
+
+@pytest.mark.parametrize(
+    ("signal", "times"),
+    [
+        (log(lambda at: at / 100), "0.25 0.5 0.75"),
+        (log(lambda at: 0.2 + at / 100), "0.45 0.7 0.95"),
+        (log(lambda at: 70 + at / 100), "70.25 70.5 70.75"),
+        (log(lambda at: 70 + at / 100), "0.25 0.5 0.75"),
+        (log(lambda at: 1_700_000_000_000 + 10 * at), "1700000000250 1700000000500 1700000000750"),
+        (log(lambda at: 5000 + 10 * at, "time_ms"), "5250 5500 5750"),
+        (log("2024-05-01 10:00:00.{:02}".format), "10:00:00.25 10:00:00.5 10:00:00.75"),
+        (log("10:00:00.{:02}".format), "10:00:00.25 10:00:00.5 10:00:00.75"),
+        (
+            log("2024-05-01 10:00:00.{:02}".format),
+            "2024-05-01T10:00:00.25 2024-05-01T10:00:00.50 2024-05-01T10:00:00.75",
+        ),
+    ],
+    ids=range(9),
+)
+def test_stretches_are_on_a_logs_own_clock(signal, times):
+    table = "start,end,label\n{0},{1},a\n{1},{2},b\n".format(*times.split())
+    found = read({"x.csv": signal, "labels.csv": table})
+    np.testing.assert_allclose([row[:2] for row in stretches(found)], [row[:2] for row in TWO], atol=1e-4)
+
+
+def test_a_gap_in_a_log_does_not_shift_its_labels():
+    signal = log(lambda at: at / 100, lines=[*range(100), *range(300, 400)])
+    found = read({"x.csv": signal, "labels.csv": "start,end,label\n3.25,3.5,a\n"}, "times jump")
+    assert stretches(found) == [(1.25, 1.5, "a")]

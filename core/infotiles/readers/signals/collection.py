@@ -60,7 +60,8 @@ def collect(source: Source, request: Request, is_lazy: bool) -> Collection:
         if not listings and not label_files:
             label_files = _lone_labels(signals, sheets)
     listing = _joined([*listings.values()])
-    is_table, spare = False, []
+    is_table = False
+    spare: list[Entry] = []
     if not listing and not label_files and signals[0] in texts:
         signals, spare, is_table = _archive(signals, others, request.needs_labels)
     others = _without(others, [*listings, *label_files.values(), *spare])

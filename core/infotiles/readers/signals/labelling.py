@@ -9,16 +9,17 @@ import numpy as np
 import pandas as pd
 
 from ..._support.errors import InputError, collected_warnings, listed, warn
-from ...containers.recordings import Segments
 from ..files import Entry
 from ..tables.reading import column_named, warn_of_twins
 from .collection import Collection
 from .listing import class_columns
 from .naming import labels_from_folders, labels_from_names
 from .pairing import timetable_in
+from .placing import Owner, are_clips, clock_of, label_stretches
 from .recordings import Recording, Request, key
 from .segments import read_segments
-from .timetable import Owners, Timetable, are_clips, label_stretches
+from .times import untangled
+from .timetable import Timetable
 
 Found = list[tuple[Entry, Recording]]
 
@@ -41,8 +42,13 @@ def label_all(found: Found, files: Collection, request: Request, parts: list[str
             return _by_label_files(found, files, request)
         if how := _by_listing(found, files, request):
             return how
+        return (
+            f"{_as_wholes(found, files, request, parts)}, whose times were not used: each file is one stretch"
+        )
     elif any(each.segments and not _names_one_of(label, list(each.facts)) for each in recordings):
-        return _by_own_times(recordings)
+        if files.listing and not label:
+            warn(f"took the signals' own timed labels; for a column of {files.listing.name}, set label to it")
+        return _by_own_times(recordings, request.needs_labels)
     for recording in recordings:
         recording.segments = None
     return _as_wholes(found, files, request, parts)
@@ -52,13 +58,14 @@ def _names_one_of(label: str | None, names: list[str]) -> bool:
     return label is not None and key(label.split("+")[0]) in map(key, names)
 
 
-def _by_own_times(recordings: list[Recording]) -> str:
+def _by_own_times(recordings: list[Recording], needs_labels: bool) -> str:
     for each in recordings:
         if each.segments is None:
-            if not each.label:
+            if not (each.label or needs_labels):
                 raise InputError(f"{each.name} has no timed labels, though other recordings have")
-            end = each.samples.shape[1] / (each.rate or 1)
-            each.segments = Segments(np.zeros(1), np.array([end]), np.array([each.label], object))
+            # A recording without stretches is left out later, with a warning.
+            whole = [(0, each.samples.shape[1] / (each.rate or 1), each.label)] if each.label else []
+            each.segments = untangled(each.name, whole)
         each.label = None
     return " with their own timed labels"
 
@@ -70,7 +77,7 @@ def _by_label_files(found: Found, files: Collection, request: Request) -> str:
             raise InputError(f"{file.name} has no label file")
         label = None if f".{(request.label or '').lower().lstrip('.')}" == source.suffix else request.label
         if table := timetable_in(source):
-            owners = [(recording, list(range(len(table.words))))]
+            owners = [Owner(recording, list(range(len(table.words))), clock_of(file, recording, request))]
             kinds.append(_by_table(table, owners, label, request, "the tables of labels"))
         elif not recording.rate:
             raise InputError(f"{source.name} gives times, but {file.name} has no rate; set sample_rate")
@@ -88,19 +95,19 @@ def _by_label_files(found: Found, files: Collection, request: Request) -> str:
 def _by_listing(found: Found, files: Collection, request: Request) -> str | None:
     """None if the times do not refer to the files themselves."""
     assert files.listing
-    owners: dict[Timetable, Owners] = defaultdict(list)
+    owners: dict[Timetable, list[Owner]] = defaultdict(list)
     for file, recording in found:
         if not (row := files.listing.rows.get(file)) or not row.times:
             raise InputError(f"{files.listing.name} gives no times for {file.name}")
-        owners[row.times].append((recording, row.rows))
-        recording.label = None
-    if all(are_clips(*each) for each in owners.items()):
+        owners[row.times].append(Owner(recording, row.rows, clock_of(file, recording, request)))
+        recording.label = recording.segments = None
+    if all(are_clips(*each, request.time_unit) for each in owners.items()):
         return None
     kinds = [_by_table(table, own, request.label, request, table.name) for table, own in owners.items()]
     return f" with {' and '.join(dict.fromkeys(kinds))} in {files.listing.name}"
 
 
-def _by_table(table: Timetable, owners: Owners, label: str | None, request: Request, name: str) -> str:
+def _by_table(table: Timetable, owners: list[Owner], label: str | None, request: Request, name: str) -> str:
     label = label or _class_column(name, table.words, request.group, True)
     try:
         columns = [
@@ -112,7 +119,7 @@ def _by_table(table: Timetable, owners: Owners, label: str | None, request: Requ
     labels = np.array([" ".join(row) if all(row) else "" for row in table.words[columns].to_numpy()], object)
     warn_of_twins(table.name, label, pd.Series(labels))
     unit = label_stretches(table, owners, labels, request.time_unit)
-    return f"stretches labelled by {label!r}{'' if unit in ('s', 'clock', 'dates') else f', timed in {unit}'}"
+    return f"stretches labelled by {label!r}{'' if unit == 's' else f', timed in {unit}'}"
 
 
 def _class_column(name: str, words: pd.DataFrame, group: str | None, is_timed: bool) -> str:

@@ -67,7 +67,7 @@ def read_listing(file: Entry, signals: list[Entry]) -> Listing | None:
         warn(f"{file.name} names files that are not here, and their rows were left out: {listed(absent, 3)}")
     numbers = defaultdict(list)
     for at, cell in enumerate(table[naming]):
-        if len(fitting := entries.get(cell, ())) > 1:
+        if len(fitting := entries.get(cell, [])) > 1:
             raise InputError(f"{file.name}: {cell!r} fits both {fitting[0].name} and {fitting[1].name}")
         if fitting:
             numbers[fitting[0]].append(at)

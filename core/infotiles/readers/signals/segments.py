@@ -89,8 +89,9 @@ def _from_lines(
         mark = next((line[-1] for line in header if re.fullmatch(r"separator\s+\S", line)), ";")
         labels = [label[0] + label[1:].partition(mark)[0].rstrip() for label in labels]
         return Segments(np.r_[0, first[:-1]], first, np.array(labels, object)), places, "s"
-    is_timit = file.suffix in (".phn", ".wrd") and not (np.r_[first, second] % 1).any()
-    unit = unit or ("samples" if is_timit else unit_of(file.name, first, second, seconds, rate))
+    times = np.array([first, second])
+    is_timit = file.suffix in (".phn", ".wrd") and not (times % 1).any()
+    unit = unit or ("samples" if is_timit else unit_of(file.name, times, seconds, rate))
     starts, ends = in_seconds(first, unit, rate), in_seconds(second, unit, rate)
     if unit == "100ns":
         # In HTK, a name may be followed by a score and by the names of higher levels.

@@ -65,7 +65,7 @@ def _interval_tiers(tokens: Tokens) -> list[tuple[str, list[Interval]]]:
     tiers: dict[object, tuple[str, tuple[type, ...], list]] = {}
     for number in range(1, int(count) + 1):
         kind, title, _, _ = _take(tokens, str, str, float, float)
-        shape = (float, float, str) if kind == "IntervalTier" else (float, str)
+        shape: tuple[type, ...] = (float, float, str) if kind == "IntervalTier" else (float, str)
         size = 0 if is_chronological else int(*_take(tokens, float))
         tiers[number] = title, shape, [_take(tokens, *shape) for _ in range(size)]
     for token in tokens:

@@ -27,9 +27,9 @@ def in_seconds(times: np.ndarray, unit: str, rate: PerRow) -> np.ndarray:
     return times / (rate if unit == "samples" else 1 / UNITS[unit])
 
 
-def unit_of(name: str, starts: np.ndarray, ends: np.ndarray, seconds: PerRow, rate: PerRow) -> str:
-    """The unit of plain numbers, where the lengths and rates of the rows' recordings settle it."""
-    times = np.concatenate([starts, ends])
+def unit_of(name: str, times: np.ndarray, seconds: PerRow, rate: PerRow) -> str:
+    """The unit of plain starts and ends, where the lengths and rates of the rows' recordings settle it."""
+    starts, ends = times
     beyond = {
         unit: (in_seconds(ends, unit, rate) - seconds).max() for unit in ("s", "ms", "samples", "100ns")
     }

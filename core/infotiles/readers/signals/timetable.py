@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..._support.errors import InputError, warn
-from .recordings import Recording, key
-from .times import OVERRUN, UNITS, in_seconds, unit_of, untangled, within
+from ..._support.errors import InputError
+from .recordings import key
+from .times import UNITS
 
 START = r"start|begin(?:ning)?|beg|onset|from|tmin|xmin|t0"
 END = r"end|stop|finish|offset|to|until|tmax|xmax|t1"
@@ -31,11 +31,8 @@ TIME_COLUMN = (
     rf"(?:event|segment|seg|label)?(?:t|time|timestamp|(?P<before>samples?|frame|idx))?(?:{{}})"
     rf"(?:time|timestamp|datetime|t|ts|at|pos|offset)?(?:in)?(?P<after>{UNIT})?(?:utc|h*m*ss(?:ms|f*))?"
 )
+CLOCKS = ("h:m:s", "m:s")
 CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):(\d\d?(?:[.,]\d{1,9})?)")
-DAY = 86_400
-
-Owners = list[tuple[Recording, list[int]]]
-"""Recordings, each with the numbers of its rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +41,7 @@ class Timetable:
     times: np.ndarray
     """Shape (2, rows): the starts and the ends, with NaN for an empty cell."""
     unit: str | None
-    """A key of UNIT_NAMES, "dates" for seconds since 1970, "clock" for hours and minutes, or None."""
+    """A key of UNIT_NAMES, "dates" for seconds since 1970, "h:m:s" or "m:s" for clock times, or None."""
     words: pd.DataFrame
     """The other columns, as text."""
 
@@ -74,8 +71,10 @@ def timetable_of(
     """`typed` and `words` are the same table, as it was understood and as text."""
     first, second, is_duration = columns
     (starts, unit), (ends, other) = (_times(name, typed, words[column]) for column in (first, second))
-    if is_duration and other in ("clock", *UNITS) and unit in ("dates", "clock", *UNITS):
+    if is_duration and other in (*CLOCKS, *UNITS) and unit in ("dates", *CLOCKS, *UNITS):
         ends, other = ends * UNITS.get(other, 1) / UNITS.get(unit, 1), unit
+    if unit in CLOCKS and other in CLOCKS:
+        unit = other = unit if unit == other else "h:m:s"
     if unit and other and unit != other:
         raise InputError(f"{name}: {first!r} and {second!r} have different units; write both in one")
     times = np.array([starts, starts + ends if is_duration else ends])
@@ -92,12 +91,12 @@ def timetable_of(
 def _times(name: str, typed: pd.DataFrame, cells: pd.Series) -> tuple[np.ndarray, str | None]:
     column, title = typed[cells.name], str(cells.name)
     if column.dtype.kind == "M":
-        return (column - pd.Timestamp(0)).dt.total_seconds().to_numpy(), "dates"
+        return since_1970(column), "dates"
     if column.dtype.kind == "m":
         return column.dt.total_seconds().to_numpy(), "s"
     if cells.str.contains(":").any() and all(CLOCK.fullmatch(cell) for cell in cells if cell):
-        parts = cells.str.replace(",", ".").str.extract(CLOCK).astype(float).fillna({0: 0})
-        return parts.to_numpy() @ [3600, 60, 1], "clock"
+        parts = cells.str.replace(",", ".").str.extract(CLOCK).astype(float)
+        return parts.fillna({0: 0}).to_numpy() @ [3600, 60, 1], "h:m:s" if parts[0].notna().any() else "m:s"
     if (column.dtype.kind not in "iuf" and cells.any()) or np.isinf(numbers := column.to_numpy(float)).any():
         problem = f"{name}: {title!r} must hold numbers, dates or times like 1:02.5, all written alike"
         raise InputError(typed.attrs.get("unclear", {}).get(title, problem))
@@ -108,76 +107,5 @@ def _times(name: str, typed: pd.DataFrame, cells: pd.Series) -> tuple[np.ndarray
     )
 
 
-def are_clips(table: Timetable, owners: Owners) -> bool:
-    """Whether each file is the stretch of its one row, cut from the recording that the times refer to."""
-    if any(len(rows) > 1 for _, rows in owners):
-        return False
-    starts, ends = table.times[:, [rows[0] for _, rows in owners]]
-    if table.unit == "dates" and not any(_origin(recording) for recording, _ in owners):
-        return True
-    sizes, rates = np.array([(each.samples.shape[1], each.rate or 1) for each, _ in owners]).T
-    for unit in [table.unit] if table.unit in (*UNITS, "samples") else ["s", "ms", "samples"]:
-        misfit = np.abs(in_seconds(ends - starts, unit, rates) - sizes / rates)
-        runs_over = (in_seconds(ends, unit, rates) > sizes / rates + OVERRUN).any()
-        if (misfit <= 0.01 + 1 / rates).all() or (runs_over and np.median(misfit) <= OVERRUN):
-            return True
-    return bool(np.isnan(ends).all())
-
-
-def label_stretches(table: Timetable, owners: Owners, labels: np.ndarray, time_unit: str | None) -> str:
-    """Give each recording the stretches in its rows. Returns the unit of the times."""
-    every = np.concatenate([rows for _, rows in owners])
-    counts = [len(rows) for _, rows in owners]
-    sizes, rates, origins = np.repeat(
-        [(each.samples.shape[1], each.rate or 1, _origin(each)) for each, _ in owners], counts, axis=0
-    ).T
-    times, labels, seconds = table.times[:, every], labels[every], sizes / rates
-    is_used = (labels != "") & (times[1] > times[0])
-    if lost := ((labels != "") & ~is_used).sum():
-        warn(f"{table.name}: left out {lost:,} row{'s' * int(lost > 1)} without a length of time")
-    unit = time_unit if table.unit in (None, "frames") else table.unit
-    if not all(each.rate for each, _ in owners) and unit != "samples":
-        if unit or (times[:, is_used] % 1).any() or (times[1] > sizes).any():
-            raise InputError(
-                f"{table.name} gives times, but {owners[0][0].name} has no rate; set sample_rate"
-            )
-        unit = "samples"
-    if not unit and table.unit == "frames":
-        raise InputError(f"{table.name} counts in frames; if those are samples, set time_unit to 'samples'")
-    if not unit and is_used.any():
-        unit = _unit_on_clock(times[:, is_used], origins[is_used], seconds[is_used]) or unit_of(
-            table.name, *times[:, is_used], seconds[is_used], rates[is_used]
-        )
-    unit = unit or "s"
-    if unit == "dates" and not origins.all():
-        raise InputError(f"{table.name} gives dates, but its signal has none; count from the signal's start")
-    times = times if unit in ("dates", "clock") else in_seconds(times, unit, rates)
-    advice = "" if table.unit else "; if its times are not in this unit, set time_unit"
-    for (recording, _), own in zip(owners, np.split(np.arange(len(every)), np.cumsum(counts)), strict=False):
-        length, origin = seconds[own[0]], 0 if unit == "samples" else origins[own[0]]
-        own = own[is_used[own]]
-        starts, ends = times[:, own] - _zero(
-            times[:, own], origin % DAY if unit == "clock" else origin, length
-        )
-        name = f"{table.name} (for {recording.name})"
-        stretches = untangled(name, zip(starts, ends, labels[own], strict=True))
-        recording.segments = within(name, stretches, length, advice)
-    return unit
-
-
-def _origin(recording: Recording) -> float:
-    return getattr(recording, "start", None) or 0.0
-
-
-def _zero(times: np.ndarray, origin: float, seconds: float) -> float:
-    """Times are on the recording's own clock if they meet it there, and otherwise count from its start."""
-    return origin if ((times[1] > origin) & (times[0] < origin + seconds)).any() else 0
-
-
-def _unit_on_clock(times: np.ndarray, origins: np.ndarray, seconds: np.ndarray) -> str | None:
-    """The unit in which the times fall within logs whose clocks start far from zero."""
-    for unit in ("s", "ms", "us", "ns"):
-        starts, ends = times * UNITS[unit] - origins
-        if (origins > 0).all() and (ends > 0).all() and (starts < seconds).all():
-            return unit
-    return None
+def since_1970(dates: pd.Series) -> np.ndarray:
+    return (dates - pd.Timestamp(0, tz=dates.dt.tz)).dt.total_seconds().to_numpy()
