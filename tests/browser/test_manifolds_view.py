@@ -51,6 +51,10 @@ def test_uploads_of_images_a_bad_file_and_a_table(visit, rng):
     page.says("message", "Upload images or tables")
     page.upload("pictures.zip", stream.getvalue())
     page.says("caption", "4 images, in 2 classes")
+    page.says("understood", "4 in 8-bit grey; one folder per class")
+    page.says("caption", "where chance gives 33.3%")
+    page.choose("Layout", "t-SNE")
+    page.says("caption", "do not measure distances")
     page.until(lambda: page.column("thumbnails", "x") and page.column("pair planes", "x"))
     assert len(set(page.column("sets", "colour"))) == 2
     assert page.read("classes", "model.items.map(item => item.label.value)") == [
@@ -66,6 +70,7 @@ def test_uploads_of_images_a_bad_file_and_a_table(visit, rng):
     table = pd.DataFrame({"set": names * 50, names[0]: rng.normal(size=100), names[1]: rng.normal(size=100)})
     page.upload("t.csv", table.to_csv(index=False).encode())
     page.says("first name", names[0])
+    page.says("understood", "a set for each value of 'set'")
     page.until(lambda: len(page.column("pair points", "x")) == 100)
     assert not page.column("pair planes", "x")
     assert sorted(pd.read_csv(io.BytesIO(page.download("Its data"))).name) == sorted(names)

@@ -11,7 +11,7 @@ SIDE_PER_STRAY = 8
 def mended(image: np.ndarray) -> np.ndarray:
     """With each hot pixel of each channel replaced by the median of those around it."""
     result = image if image.ndim == 3 else image[..., np.newaxis]
-    for channel in range(result.shape[2]):
+    for channel in range(3 if result.shape[2] > 2 else 1):  # An opacity is left as it is.
         plane = np.ascontiguousarray(result[..., channel])
         hot = _hot(plane)
         result = result.copy() if len(hot) else result

@@ -26,7 +26,7 @@ def neighbour_accuracy(sets: Sets, distances: np.ndarray) -> tuple[float | None,
         return None, None
     if (counts == 1).any():
         warn(f"a class of one set counts as a miss in the accuracy: {listed(names[counts == 1], 3)}")
-    digests = [hashlib.sha256(np.ascontiguousarray(each, float)).hexdigest() for each in sets]
+    digests = [hashlib.sha256(np.asarray(each, float).tobytes()).hexdigest() for each in sets]
     originals = np.unique(digests, return_inverse=True)[1]
     if copies := n - 1 - originals.max():
         warn(f"{copies:,} of the sets are exact copies of others; in the accuracy, a copy is no neighbour")

@@ -4,6 +4,5 @@ from ..embedding.geometry import TSNE_CAUTION
 from ..embedding.grids import BINNINGS
 from ..embedding.maps import unfolding_map
 from ..embedding.pairs import Pair
-from ..readers.sets.reading import SUFFIXES as SET_SUFFIXES
 
-__all__ = ["BINNINGS", "SET_SUFFIXES", "TSNE_CAUTION", "Pair", "unfolding_map"]
+__all__ = ["BINNINGS", "TSNE_CAUTION", "Pair", "unfolding_map"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Self
 
 import pandas as pd
 from bokeh.layouts import column
@@ -10,7 +10,7 @@ from bokeh.models import LayoutDOM
 from panel.pane import Bokeh
 
 import infotiles as it
-from infotiles.frontend.maps import BINNINGS, SET_SUFFIXES, Pair, unfolding_map
+from infotiles.frontend.maps import BINNINGS, Pair, unfolding_map
 
 from ..figures.manifolds.map import METHOD_TITLES, MapFigure, MapPicture, map_picture
 from ..figures.manifolds.pair import PairFigure, PairPicture, opening_pair, pair_picture
@@ -18,11 +18,12 @@ from ..figures.manifolds.truth import TruthFigure, truth_picture
 from ..figures.panels import Readout
 from ..figures.style import beside, plain_text
 from ..reports.maps import accuracy_sentences, cautions
-from ..runtime.files import File, contents_of
+from ..runtime.files import contents_of
 from ..runtime.settings import SEED, Choice, Count, Text, Typed, Whole
 from ..runtime.state import Store
 from ..runtime.steps import Recipe, Step, call
-from ..shell.upload import Upload
+from ..shell.reader.reader import Reader
+from ..shell.reader.state import WRITING, UploadState
 from ..shell.view import View
 from .captions import noted
 
@@ -53,7 +54,10 @@ def _auto_or(*counts: int) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class ManifoldsState:
+class ManifoldsState(UploadState):
+    upload_choice: ClassVar[tuple[str, str]] = ("data", "own")
+    reading: ClassVar[tuple[str, ...]] = ("by", "columns", *WRITING)
+
     data: Annotated[str, Choice("Sets", DATA)] = "normals"
     by: Annotated[str, Text("Split a table by")] = ""
     columns: Annotated[str, Text("Columns to compare")] = ""
@@ -68,7 +72,9 @@ class ManifoldsState:
     a: Annotated[int | None, Typed("First set of the pair", 1, MAX_SETS)] = None
     b: Annotated[int | None, Typed("Second set of the pair", 1, MAX_SETS)] = None
     upto: Annotated[int | None, Whole("", 1, 4000)] = None
-    files: tuple[File, ...] = ()
+
+    def for_new_data(self) -> Self:
+        return replace(self, a=None, b=None, upto=None)
 
     def sets(self) -> Step[it.Sets]:
         if self.data == "photograph":
@@ -76,12 +82,7 @@ class ManifoldsState:
         elif self.data in SAMPLED:
             sets = call(SAMPLED[self.data], self.n, rng=self.seed)
         elif self.files:
-            options = {
-                name: text
-                for name, text in (("by", self.by.strip()), ("columns", self.columns.strip()))
-                if text
-            }
-            sets = call(it.read_sets, contents_of(self.files), most=MAX_SETS, **options)
+            sets = call(it.read_sets, contents_of(self.files), most=MAX_SETS, **self.options(*self.reading))
         else:
             raise it.InputError(NO_FILES)
         return sets.kept("sets", shared=True).named("sets")
@@ -138,14 +139,14 @@ class _Figure:
 class ManifoldsView(View[ManifoldsState, Scene]):
     question = "What shape does a collection of data sets have?"
     defaults = ManifoldsState()
-    in_sight = ("data", "by", "features", "n", "binning", "method", "colour")
+    in_sight = ("data", "features", "n", "binning", "method", "colour")
     need_input = frozenset({"own"})
-    under_more = ("cuts", "partitions", "columns", "a", "b", "seed")
+    under_more = ("cuts", "partitions", "a", "b", "seed")
 
     def __init__(self, store: Store[ManifoldsState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
-        self.upload = Upload(
-            "Upload your sets", SET_SUFFIXES, MAX_MEGABYTES, self._receive, say, several=True
+        self.reader = Reader(
+            self, "Upload your sets", MAX_MEGABYTES, lambda state: [state.sets()], several=True
         )
         self._shown: Scene | None = None
         self._figure = _Figure(self._pick)
@@ -165,14 +166,14 @@ class ManifoldsView(View[ManifoldsState, Scene]):
     def unused(self, state: ManifoldsState) -> set[str]:
         if state.data != "own":
             idle = {"n"} if state.data == "photograph" else {"features"}
-            return {"by", "columns", *idle, *(["colour"] if state.data in ("circle", "photograph") else [])}
+            return {*idle, *(["colour"] if state.data in ("circle", "photograph") else [])}
         # What kind of sets the files hold is known only once they are on show.
         if self._shown and state.files and self._shown.sets_key == state.sets().key:
-            return {"n", "colour", *(["by", "columns"] if self._shown.found.features else ["features"])}
+            return {"n", "colour", *([] if self._shown.found.features else ["features"])}
         return {"n", "colour"}
 
     def adjusted(self, state: ManifoldsState, changed: str) -> ManifoldsState:
-        return replace(state, a=None, b=None, upto=None) if changed in ("data", "by") else state
+        return state.for_new_data() if changed in ("data", "by") else state
 
     def compute(self, state: ManifoldsState) -> Iterator[Scene | None]:
         results, sets = self.results, self.results.of(state.sets())
@@ -213,11 +214,6 @@ class ManifoldsView(View[ManifoldsState, Scene]):
     def figure(self, state: ManifoldsState) -> LayoutDOM:
         (figure := _Figure()).show(self.last_scene(state), state.upto)
         return figure.layout
-
-    def _receive(self, files: tuple[File, ...]) -> None:
-        # A link's choice of columns waits for the first upload, but is not forced on a later one.
-        state = replace(self.state, by="", columns="", a=None, b=None) if self.state.files else self.state
-        self.go_to(replace(state, data="own", files=files))
 
     def _pick(self, position: int) -> None:
         """The newer of the two picked sets stays, so any two clicks pick a pair."""

@@ -1,3 +1,4 @@
+import gzip
 import io
 import zipfile
 from contextlib import suppress
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import infotiles as it
-from infotiles.readers.sets import images
+from infotiles.readers.sets import pixels
 
 pytestmark = pytest.mark.filterwarnings("ignore::infotiles.DataWarning", "ignore::UserWarning:PIL")
 GREY = (np.arange(48).reshape(6, 8) * 5).astype(np.uint8)
@@ -86,6 +87,37 @@ def test_one_table_is_split_by_its_only_likely_column():
 
 
 GOOD = b"x,y\n1,5\n2,3\n4,4\n"
+FRAME = pd.DataFrame({"x": [1, 2, 4], "y": [5, 3, 4]})
+
+
+def test_tables_of_every_format_are_sets_and_notes_on_them_are_not():
+    FRAME.to_feather(feather := io.BytesIO())
+    tables = {
+        "a.csv": GOOD,
+        "b.csv.gz": gzip.compress(GOOD),
+        "c.parquet": FRAME.to_parquet(),
+        "d.feather": feather.getvalue(),
+        "e.json": FRAME.to_json(orient="records").encode(),
+        "f.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
+        "g.arff": b"@relation r\n@attribute x real\n@attribute y real\n@data\n1,5\n2,3\n4,4\n",
+    }
+    others = {"a.json": tables["e.json"], "about.json": b'[{"who": "me"}]', "photo.heic": b"?"}
+    sets = it.read_sets(tables | others)
+    assert sets.names == tuple(tables)
+    assert all(each.tolist() == FRAME.to_numpy().tolist() for each in sets)
+    assert all(words in " ".join(sets.notes) for words in [*others, "HEIC files are not read"])
+
+
+def test_images_are_not_outnumbered_by_their_notes():
+    files = {f"{name}.png": saved(GREY) for name in "ab"} | dict.fromkeys(["a.json", "b.png.json"], b"{}")
+    assert it.read_sets(files).names == ("a.png", "b.png")
+
+
+def test_options_reach_every_table_and_the_reading_is_stated():
+    files = dict.fromkeys(["a.csv", "b.csv"], b"7;8\n1,5;-9\n2,5;3\n4,5;4\n")
+    sets = it.read_sets(files, header=1, separator=";", decimal=",", na="-9")
+    assert (sets.columns, sets.sets[1].tolist()) == (("7", "8"), [[2.5, 3], [4.5, 4]])
+    assert sets.understood.startswith("a set for each table; a.csv has 3 rows of 2 columns")
 
 
 @pytest.mark.parametrize(
@@ -93,6 +125,13 @@ GOOD = b"x,y\n1,5\n2,3\n4,4\n"
     [
         ({}, {}, "no images or tables"),
         ({"a.png": saved(GREY)}, {}, "only one set"),
+        ({"a.heic": b"?", "b.heic": b"?"}, {}, "HEIC files are not read"),
+        ({"a.png": saved(GREY), "b.heic": b"?"}, {}, "only one image.*HEIC files are not read"),
+        (
+            {"a.csv": b"x,m\n,kg\n7,1\n4,2\n", "b.csv": b"x,m\n,g\n1,5\n3,7\n"},
+            {},
+            "'kg' in a.csv, but in 'g' in b.csv",
+        ),
         ({"a.png": saved(GREY), "b.png": saved(GREY)[:50]}, {}, "b.png is truncated"),
         ({"a.png": saved(GREY), "b.png": saved(GREY)}, {"by": "x"}, "by splits one table"),
         (dict.fromkeys(["a.csv", "b.csv", "c.csv"], GOOD), {"most": 2}, "3 sets, and the limit is 2"),
@@ -116,7 +155,7 @@ def test_refusals_name_the_cause(files, options, cause):
 
 @pytest.mark.parametrize("side", [9000, 10_000, 100_000])
 def test_the_header_alone_refuses_a_huge_picture(side):
-    with pytest.raises(it.InputError, match=f"limit of {images.MAX_PIXELS:,} pixels"):
+    with pytest.raises(it.InputError, match=f"limit of {pixels.MAX_PIXELS:,} pixels"):
         it.read_sets({"a.pgm": b"P5 %d %d 255 " % (side, side), "b.png": saved(GREY)})
 
 

@@ -11,7 +11,7 @@ from ..tables import reading as tables
 from . import images
 
 # Beside other files, these are often notes on them or copies of them.
-SIDE_SUFFIXES = (".json", ".jsonl", ".ndjson", ".zip", ".gz")
+SIDE_SUFFIXES = (".json", ".jsonl", ".ndjson", ".gz")
 
 
 def natural(name: str) -> list[Any]:

@@ -34,7 +34,7 @@ def upright(content: bytes, raw_mode: str | None = None) -> np.ndarray:
             for tile in image.tile  # type: ignore[attr-defined]
         ]
     ImageOps.exif_transpose(image, in_place=True)
-    return np.atleast_3d(image)
+    return np.atleast_3d(np.asarray(image))
 
 
 def deep_colour(content: bytes) -> np.ndarray | None:

@@ -19,8 +19,6 @@ from . import images
 from .finding import SIDE_SUFFIXES, natural, of_one_kind
 from .samples import complete, naming_column, points_of
 
-SUFFIXES = tuple(dict.fromkeys([".zip", *images.SUFFIXES, *tables.SUFFIXES]))
-
 
 def read_sets(
     source: Source,
@@ -126,7 +124,7 @@ def _of_tables(read: dict[Entry, pd.DataFrame], wanted: list[str]) -> Sets:
 
 def _of_images(files: list[Entry]) -> Sets:
     pictures, depths = zip(*map(images.read_image, files), strict=True)
-    counts = ", ".join(f"{count:,} in {depth}" for depth, count in Counter(depths).most_common())
+    counts = ", ".join(f"{count:,} in {depth}" for depth, count in Counter[str](depths).most_common())
     names = tuple(file.name for file in files)
     return Sets(names, pictures, "images", understood=f"a set for each image; {counts}")
 

@@ -22,7 +22,7 @@ DEFLATE = (COMPRESSION.ADOBE_DEFLATE, COMPRESSION.DEFLATE)
 # These unpack into a buffer of a given size. The others state sizes of their own, which no limit would see.
 BOUNDED = (COMPRESSION.NONE, *DEFLATE, *(COMPRESSION[name] for name in ("LZW", "PACKBITS", "LZMA", "ZSTD")))
 GREYS = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
-COLOURS = {PHOTOMETRIC.PALETTE: 1, PHOTOMETRIC.RGB: 3, PHOTOMETRIC.SEPARATED: 4}
+COLOURS: dict[int, int] = {PHOTOMETRIC.PALETTE: 1, PHOTOMETRIC.RGB: 3, PHOTOMETRIC.SEPARATED: 4}
 # By the Orientation tag: the steps through the stored rows and columns. From 5 up, the two then swap.
 STEPS = {2: (1, -1), 3: (-1, -1), 4: (-1, 1), 6: (-1, 1), 7: (-1, -1), 8: (1, -1)}
 
@@ -68,7 +68,7 @@ def _piece_bytes(page: TiffPage) -> int:
 
 def _has_second_image(file: TiffFile) -> bool:
     with suppress(IndexError, ValueError):
-        return not file.pages[1].keyframe.is_reduced
+        return not file.pages[1].aspage().is_reduced
     return False
 
 

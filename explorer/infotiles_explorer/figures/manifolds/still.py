@@ -74,10 +74,13 @@ def _picture(found: it.SetMap, surface: type[PngCanvas | SvgCanvas], sentences: 
     places = upward * (1, -1) + (WIDTH / 2, top + HEIGHT / 2)
     for at, packed in zip(picture.pictured, picture.thumbnails["image"], strict=True):
         image = Image.fromarray(packed[::-1, :, np.newaxis].copy().view(np.uint8))
-        canvas.image(*(places[at] - np.divide(image.size, 2)).round().astype(int).tolist(), image)
+        canvas.image(round(places[at, 0] - image.width / 2), round(places[at, 1] - image.height / 2), image)
+    size = 0.65 if picture.pictured else 1
     for at, place in enumerate(places):
         title = plain(f"{sets.names[at]} ({sets.classes[at]})" if sets.classes else sets.names[at])
-        canvas.polygon(SHAPES[picture.points["marker"][at]] + place, picture.points["colour"][at], title)
+        canvas.polygon(
+            SHAPES[picture.points["marker"][at]] * size + place, picture.points["colour"][at], title
+        )
     for at, (text, lift) in placed(sets, upward, picture.pictured, font(TEXT_SIZE).getlength).items():
         canvas.text(places[at, 0], places[at, 1] - lift, text, TEXT_SIZE, is_centred=True)
     return canvas.content()
