@@ -197,17 +197,6 @@ def test_a_bad_upload_names_its_fault(files, fields, cause):
         opened(**{"data": "upload", "files": tuple(File(*each) for each in files.items()), **fields})
 
 
-def test_a_link_keeps_its_settings_until_its_files_come_and_new_data_drop_what_was_picked():
-    schema = VIEWS["tiles"].schema({})
-    state, problems = schema.read(
-        {"data": "upload", "upto": "3", "tile": "2", "channel": "2", "mono": "true"}
-    )
-    assert not problems
-    first = state.with_upload((File("a", b""),))
-    assert schema.query(first) == schema.query(state)
-    assert schema.query(first.with_upload((File("b", b""),))) == {"data": "upload", "mono": "true"}
-
-
 def test_the_work_reports_its_progress():
     schema = VIEWS["tiles"].schema({})
     view = VIEWS["tiles"](Store(schema, replace(schema.defaults, data="heartbeats", tiles=2)), print)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .._support.errors import InputError, collected_warnings
 from ..readers.files import Entry, decoded, gather
-from ..readers.tables.cells import Worksheet
+from ..readers.tables.workbooks import Worksheet
 
 LINES, ROWS, COLUMNS = 10, 3, 30
 LONGEST_LINE, LONGEST_CELL = 300, 24
@@ -41,7 +41,7 @@ def first_lines(
         entries = gather(files)
     except InputError:
         return ""
-    named = [entry for entry in entries if entry.name in message] if len(entries) > 1 else entries
+    named = [each for each in entries if len(entries) == 1 or each.name in message or each.path.stem == sheet]
     lines: list[str] = []
     if entry := max(named, key=lambda entry: len(entry.name), default=None):
         with suppress(InputError, zlib.error), collected_warnings():
@@ -72,7 +72,11 @@ def _lines(entry: Entry, encoding: str | None) -> list[str]:
 
 
 def _rows(entry: Entry, sheet: str | None) -> list[str]:
-    records = Worksheet(entry.read(LARGEST_WORKBOOK), entry.name, sheet).records()
+    content = entry.read(LARGEST_WORKBOOK)
+    try:
+        records = Worksheet(content, entry.name, sheet).records()
+    except InputError:
+        records = Worksheet(content, entry.name, None).records()
     return ["\t".join(map(_cell, cells[:COLUMNS])).rstrip() for _, cells in islice(records, 1000)]
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from bokeh.events import DoubleTap, Tap
 from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Range1d
 
-from .cells.matrix import SHADES
+from .cells.matrix import INKS, SHADES, inked, write_labels
 from .style import VERMILION, name_ticks, plot
 
-KEYS = ("across", "down", "x", "y", "value", "reading", "label", "ink")
+KEYS = ("across", "down", "x", "y", "value", "reading")
 
 
 class SquaresFigure:
@@ -23,7 +23,7 @@ class SquaresFigure:
         on_click: Callable[[str, str], None] | None = None,
         **options: Any,
     ) -> None:
-        self._squares = ColumnDataSource({key: [] for key in KEYS}, name=name)
+        self._squares = ColumnDataSource({key: [] for key in (*KEYS, *INKS)}, name=name)
         self._marked = ColumnDataSource({"across": [], "down": []})
         self._shading = LinearColorMapper(SHADES, low=0, high=1, nan_color="#80889033")
         self._names: tuple[Sequence[str], Sequence[str]] = ((), ())
@@ -41,8 +41,7 @@ class SquaresFigure:
         squares = grid.rect(
             "across", "down", 0.97, 0.97, source=self._squares, fill_color=fill, line_color=None
         )
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": "13px"}
-        grid.text("across", "down", "label", source=self._squares, text_color="ink", **centred)
+        write_labels(grid, self._squares, "13px")
         grid.rect(
             "across", "down", 1, 1, source=self._marked, fill_color=None, line_color=VERMILION, line_width=3
         )
@@ -66,9 +65,9 @@ class SquaresFigure:
         self._names, (low, high) = (xs, ys), scale
         down, across = np.divmod(np.arange(values.size), max(len(xs), 1))
         self._shading.update(low=low, high=high)
-        ink = ["#ffffff" if value > low + 0.65 * (high - low) else "#1a1a1a" for value in values.flat]
+        texts = inked(labels, values.ravel() > low + 0.65 * (high - low))
         columns = across, down, [xs[i] for i in across], [ys[i] for i in down], values.ravel()
-        self._squares.data = dict(zip(KEYS, (*columns, list(readings), list(labels), ink), strict=True))
+        self._squares.data = dict(zip(KEYS, (*columns, list(readings)), strict=True)) | texts
         self.plot.axis.visible = bool(values.size)
         if values.size:
             self.plot.x_range.update(start=-0.55, end=len(xs) - 0.45)

@@ -7,10 +7,13 @@ import panel as pn
 import panel_material_ui as pmui
 from bokeh.models import Div
 
-from ..figures.style import type_size
+from ..figures.style import UPRIGHT, type_size
 from .controls import control
 from .messages import Messages
 from .view import View
+
+# On a phone, what stands over the figure pushes it down, and does not flatten it.
+FULL_HEIGHT = "{ :host > :last-child { min-height: calc(100vh - 130px) !important; } }"
 
 
 class Controls:
@@ -61,7 +64,14 @@ def main_column(question: str, messages: Messages, *parts: Any) -> pn.Column:
         styles={"flex-wrap": "wrap"},
         sizing_mode="stretch_width",
     )
-    return pn.Column(heading, messages.line, *parts, sizing_mode="stretch_both", margin=(2, 10))
+    return pn.Column(
+        heading,
+        messages.line,
+        *parts,
+        sizing_mode="stretch_both",
+        margin=(2, 10),
+        stylesheets=[UPRIGHT + FULL_HEIGHT],
+    )
 
 
 def embedded_column(controls: Controls, names: Sequence[str], messages: Messages, body: Any) -> pn.Column:

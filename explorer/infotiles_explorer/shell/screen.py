@@ -30,7 +30,7 @@ class Screen:
         self.view = view = kind(self.store, self.messages.say)
         self.controls = Controls(view)
         self.work = Work(view, self.messages, self.controls.hide_unused)
-        body = view.recorder.above(view.body) if view.recorder else view.body
+        body = view.recorder.above(self.work.body) if view.recorder else self.work.body
         if embedded is None:
             downloads = DownloadMenu(view, self.work.worker, self.messages.complain)
             self.sidebar = sidebar(view, self.controls, downloads.layout)

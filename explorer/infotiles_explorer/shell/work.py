@@ -15,7 +15,7 @@ from .view import View
 COMPUTING = "Computing…"
 FIRST_START = "Compiling the numerical kernels. A first start takes up to a minute; later ones are quick."
 STOPPED = "Stopped before the end, so the picture may not match the controls. Change one to go on."
-STALE = {"opacity": "0.35"}
+STALE, CURRENT = {"opacity": "0.4"}, {"opacity": "1"}
 
 # The kinds of view whose kernels this process has compiled.
 _warm: set[type] = set()
@@ -27,6 +27,8 @@ class Work:
     def __init__(self, view: View[Any, Any], messages: Messages, on_drawn: Callable[[], None]) -> None:
         self._view, self._messages, self._on_drawn = view, messages, on_drawn
         self.worker = Worker(self._show_busy, self._complain)
+        self.body = pn.Column(view.body, sizing_mode="stretch_both", styles=CURRENT)
+        """The view's own, which fades when the work fails."""
         self._is_current = False
         self._show_busy(True)
         messages.on_stop(self._stop)
@@ -50,7 +52,7 @@ class Work:
         is_progress = isinstance(scene, Progress)
         self._messages.describe_work(str(scene) if is_progress else COMPUTING)
         if scene is not None and not is_progress:
-            self._is_current, self._view.body.styles = True, {}
+            self._is_current, self.body.styles = True, CURRENT
             self._view.draw(scene)
             self._on_drawn()
 
@@ -58,7 +60,7 @@ class Work:
         """What was drawn for an earlier state must not pass for this one's."""
         self._messages.complain(problem)
         if not self._is_current:
-            self._view.body.styles = STALE
+            self.body.styles = STALE
         if self._view.reader:
             self._view.reader.offer(problem)
 

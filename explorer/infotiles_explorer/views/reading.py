@@ -40,7 +40,7 @@ Value = TypeVar("Value")
 class ReadingState(UploadState):
     """A view's own state adds the choices of `data`."""
 
-    reading: ClassVar[tuple[str, ...]] = READING
+    reading: ClassVar[tuple[str, ...]] = (*READING, *FRAMING)
 
     data: str = "upload"
     recorded: tuple[File, ...] = ()

@@ -20,7 +20,7 @@ MISSING = {"Drop their rows": "drop", "Count as a class": "class"}
 class TableReadingState(UploadState):
     reading: ClassVar[tuple[str, ...]] = (*WRITING, "labels")
 
-    labels: Annotated[str, Text("Columns to keep as labels")] = ""
+    labels: Annotated[str, Text("Columns of labels")] = ""
 
     def read(self, file: File) -> Step[pd.DataFrame]:
         return call(it.read_table, file.name, content=content_of(file), **self.options(*self.reading))

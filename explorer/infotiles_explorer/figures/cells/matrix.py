@@ -1,6 +1,6 @@
 """The information between each two columns of a table, as squares to click."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,26 @@ from ..style import BLUE, VERMILION, name_ticks, plot
 
 SHADES = interp_palette(["#f2f7fb", BLUE], 64)
 MAX_WITH_NUMBERS = 10
+INKS = {"dark": "#1a1a1a", "light": "#ffffff"}
+
+
+def write_labels(grid: Any, squares: ColumnDataSource, size: str) -> None:
+    """A glyph for each ink: Bokeh reads past the end of a column of texts' colours when the data shrink."""
+    centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": size}
+    for ink, colour in INKS.items():
+        grid.text("across", "down", ink, source=squares, text_color=colour, **centred)
+
+
+def inked(labels: Sequence[str], is_deep: np.ndarray) -> dict[str, list[str]]:
+    """The columns for `write_labels`. Light ink goes on the squares that are deep in colour."""
+    return {"dark": np.where(is_deep, "", labels).tolist(), "light": np.where(is_deep, labels, "").tolist()}
 
 
 class MatrixFigure:
     def __init__(self, on_pair: Callable[[str, str], None] | None) -> None:
         self._on_pair = on_pair
         self._matrix = pd.DataFrame()
-        keys = ("across", "down", "x", "y", "value", "reading", "label", "ink")
+        keys = ("across", "down", "x", "y", "value", "reading", *INKS)
         self._squares = ColumnDataSource({key: [] for key in keys}, name="pairs")
         self._chosen = ColumnDataSource({"across": [], "down": []}, name="chosen pair")
         self._shading = LinearColorMapper(SHADES, low=0, high=1, nan_color="#80889033")
@@ -37,8 +50,7 @@ class MatrixFigure:
         squares = self.plot.rect(
             "across", "down", 0.96, 0.96, source=self._squares, fill_color=fill, line_color=None
         )
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": "12px"}
-        self.plot.text("across", "down", "label", source=self._squares, text_color="ink", **centred)
+        write_labels(self.plot, self._squares, "12px")
         self.plot.rect(
             "across", "down", 1, 1, source=self._chosen, fill_color=None, line_color=VERMILION, line_width=3
         )
@@ -65,6 +77,7 @@ class MatrixFigure:
         scale, unit = ("0 to 1", "of 1") if normalised else ("nats", "nats")
         self.plot.title.text = f"Information of each pair ({scale}){'. Click one.' if self._on_pair else ''}"
         self._shading.high = strongest = 1 if normalised else np.nanmax(values, initial=0.05)
+        labels = [f"{value:.2f}" if value >= 0 and len(names) <= MAX_WITH_NUMBERS else "" for value in values]
         self._squares.data = {
             "across": across,
             "down": down,
@@ -72,10 +85,7 @@ class MatrixFigure:
             "y": [names[index] for index in down],
             "value": values,
             "reading": ["none" if np.isnan(value) else f"{value:.3f} {unit}" for value in values],
-            "label": [
-                f"{value:.2f}" if value >= 0 and len(names) <= MAX_WITH_NUMBERS else "" for value in values
-            ],
-            "ink": ["#ffffff" if value > 0.65 * strongest else "#1a1a1a" for value in values],
+            **inked(labels, values > 0.65 * strongest),
         }
         self.plot.x_range.update(start=-0.55, end=len(names) - 0.45)
         self.plot.y_range.update(start=len(names) - 0.45, end=-0.55)

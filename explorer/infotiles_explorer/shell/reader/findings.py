@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+import infotiles as it
 from infotiles.frontend.previews import first_lines, first_rows
 from infotiles.frontend.runtime import collected_warnings, listed
 
@@ -34,12 +35,13 @@ def understood(state: UploadState, steps: Sequence[Step[Any]], results: Results)
     """There is a step for each file, or one for all of them."""
     notes = [note for step in steps for note in notes_of(step, results)]
     values = [results.of(step) for step in steps]
+    notes += [note for value in values if isinstance(value, it.Signals) for note in value.notes]
     groups = [[file] for file in state.files] if len(steps) > 1 else [list(state.files)]
     line = " ".join(f"{_names(files)}: {_words(value)}." for files, value in zip(groups, values, strict=True))
     tables = [value for value in values if isinstance(value, pd.DataFrame)]
     unclear = [problem for table in tables for problem in table.attrs.get("unclear", {}).values()]
     doubts = list(dict.fromkeys([*unclear, *(note for note in notes if named_in(note, state.reading))]))
-    lines = _lines(state, state.files if doubts else groups[-1], " ".join(doubts[:1]))
+    lines = _lines(state, state.files if doubts else groups[-1], doubts[0] if doubts else _words(values[-1]))
     return Finding(line, lines, first_rows(tables[-1]) if tables and not unclear else "", doubts)
 
 
@@ -53,8 +55,8 @@ def notes_of(step: Step[Any], results: Results) -> list[str]:
 
     def read() -> list[str]:
         with collected_warnings() as notes:
-            value = results.of(step)
-        return list(getattr(value, "notes", notes)) if not isinstance(value, pd.DataFrame) else notes
+            results.of(step)
+        return notes
 
     return results.keep(f"notes of {step.slot}", step.key, read)
 
@@ -68,8 +70,7 @@ def named_in(message: str, options: Collection[str]) -> set[str]:
 def _words(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         return value.attrs["understood"]
-    words, rate = getattr(value, "layout", "") or str(value), getattr(value, "sample_rate", None)
-    return f"{words}, at {rate:,g} Hz" if rate and " Hz" not in words else words
+    return getattr(value, "layout", "") or getattr(value, "understood", "") or str(value)
 
 
 def _names(files: Sequence[File]) -> str:

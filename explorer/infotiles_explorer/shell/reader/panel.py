@@ -5,13 +5,14 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+from bokeh.models import Div
 
 from ...figures.style import ORANGE, plain_text, type_size
 from ...runtime.state import Store
 from ..controls import control
 from .findings import Finding
 
-SHORT_PREVIEW = 5
+SHORT_PREVIEW = 4
 WRAPPING = {"flex-wrap": "wrap"}
 PREVIEW = {
     "font-family": "monospace",
@@ -21,6 +22,11 @@ PREVIEW = {
     "overflow-x": "auto",
     "background": "#8088901f",
     "padding": "3px 8px",
+}
+CONTROL = {
+    "margin": (8, 5, 0, 5),
+    "styles": {"flex": "1 1 160px", "max-width": "230px"},
+    "sx": {"& .MuiInputBase-input, & .MuiInputLabel-root, & .MuiTypography-root": {"fontSize": "14px"}},
 }
 BUTTON = {"variant": "text", "size": "small", "margin": (0, 5), "sx": {"textTransform": "none", "py": 0}}
 
@@ -35,11 +41,10 @@ class ReadingPanel:
         self._line = plain_text("understood", styles=words)
         warning = {"border-left": f"4px solid {ORANGE}", "padding-left": "8px"}
         self._doubts = plain_text("doubts", styles=words | warning)
-        self._preview = plain_text("preview", styles=PREVIEW)
+        self._preview = plain_text("preview", styles=PREVIEW, margin=(6, 5, 0, 5))
         self._controls = {name: control(store, name, on_input) for name in store.state.reading}
         for widget in self._controls.values():
-            widget.param.update(sizing_mode="fixed", width=None, margin=(6, 5, 2, 5))
-            widget.styles = {"flex": "1 1 165px", "max-width": "260px"}
+            widget.param.update(**CONTROL)
 
         document = pn.state.curdoc
         self._toggle = pmui.Button(on_click=lambda _: document.add_next_tick_callback(self._flip), **BUTTON)
@@ -48,16 +53,14 @@ class ReadingPanel:
             on_click=lambda _: document.add_next_tick_callback(on_back),
             **BUTTON,
         )
+        line = pn.Column(_stretched(self._line), styles={"flex": "1 1 250px", "min-width": "0"})
         left = pn.Column(
-            *(pn.pane.Bokeh(text, sizing_mode="stretch_width") for text in (self._line, self._doubts)),
+            pn.Row(line, self._back, self._toggle, styles=WRAPPING, sizing_mode="stretch_width"),
+            _stretched(self._doubts),
             pn.Row(*self._controls.values(), styles=WRAPPING, sizing_mode="stretch_width"),
-            pn.Row(self._toggle, self._back),
-            styles={"flex": "1 1 480px", "min-width": "0"},
+            styles={"flex": "1 1 520px", "min-width": "0"},
         )
-        right = pn.Column(
-            pn.pane.Bokeh(self._preview, sizing_mode="stretch_width"),
-            styles={"flex": "1 1 380px", "min-width": "0"},
-        )
+        right = pn.Column(_stretched(self._preview), styles={"flex": "1 1 380px", "min-width": "0"})
         self.layout = pn.Row(left, right, styles=WRAPPING, sizing_mode="stretch_width", margin=(0, 0, 4, 0))
 
     def show(self, finding: Finding, wanted: Collection[str], can_go_back: bool) -> None:
@@ -83,3 +86,7 @@ class ReadingPanel:
         for name, widget in self._controls.items():
             widget.visible = self._is_open or name in in_sight
         self._toggle.label = "Hide the options" if self._is_open else "Change how it is read"
+
+
+def _stretched(text: Div) -> pn.pane.Bokeh:
+    return pn.pane.Bokeh(text, sizing_mode="stretch_width")

@@ -83,7 +83,7 @@ class Reader(Generic[State]):
             return
         try:
             finding = understood(state, self._steps(state), self._view.results)
-        except it.InputError as error:
+        except Exception as error:
             yield failure(state, str(error))
             raise
         yield finding

@@ -27,7 +27,7 @@ class UploadState:
     """The options that belong to one upload. Their controls stand beside its preview."""
 
     files: tuple[File, ...] = ()
-    header: Annotated[str, Text("Header's line (0 for none)")] = ""
+    header: Annotated[str, Text("Header line, 0 if none")] = ""
     separator: Annotated[str, Text("Separator, as ; or tab")] = ""
     decimal: Annotated[str, Choice("Decimal mark", DECIMALS)] = "auto"
     dayfirst: Annotated[str, Choice("Dates (dayfirst)", DATES)] = "auto"

@@ -1,7 +1,7 @@
 """The bank view's state."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 from infotiles.frontend.banks import (
     CRITERIA,
@@ -14,7 +14,7 @@ from infotiles.frontend.banks import (
 from infotiles.frontend.nodes import PENALTIES
 
 from ...runtime.settings import SEED, Choice, Choices, Number, Switch, Text, Typed, Whole
-from ..reading import FRAMING, OWN_SOURCES, READING, ReadingState
+from ..reading import OWN_SOURCES, ReadingState
 
 TABS = {
     "Tree": "tree",
@@ -40,8 +40,6 @@ LARGEST_LAMBDA = 10**15
 
 @dataclass(frozen=True)
 class BankState(ReadingState):
-    reading: ClassVar[tuple[str, ...]] = (*READING, *FRAMING)
-
     tab: Annotated[str, Choice("", TABS)] = "tree"
     data: Annotated[str, Choice("Data", SOURCES)] = "vowels"
     planted: Annotated[str, Text("Planted bands (Hz)")] = "1000-1250"
@@ -80,4 +78,6 @@ class BankState(ReadingState):
         return replace(self, lam=None, node=None, example=0, exclude="")
 
     def for_new_data(self) -> Self:
-        return replace(self.without_edits().for_new_classes(), k=BankState.k)
+        # A lesson compares the built-in data at one size.
+        k = BankState.k if self.uses_upload else self.k
+        return replace(self.without_edits().for_new_classes(), k=k)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Self
 
 from ...runtime.settings import SEED, Choice, Number, Switch, Typed, Whole
-from ..reading import OWN_SOURCES, READING, ReadingState
+from ..reading import OWN_SOURCES, ReadingState
 from .examples import EXAMPLES
 
 SOURCES = {**{example.title: name for name, example in EXAMPLES.items()}, **OWN_SOURCES}
@@ -14,7 +14,7 @@ LAST_CHANNEL, LAST_DECISION = 2048, 10**6
 
 @dataclass(frozen=True)
 class TilesState(ReadingState):
-    reading: ClassVar[tuple[str, ...]] = (*READING, "exclude")
+    reading: ClassVar[tuple[str, ...]] = (*ReadingState.reading, "exclude")
 
     data: Annotated[str, Choice("Data", SOURCES)] = "chirps"
     noise: Annotated[float, Number("Noise, times the usual", 0.25, 4, step=0.25)] = 1

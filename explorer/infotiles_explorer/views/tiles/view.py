@@ -83,7 +83,10 @@ class TilesView(View[TilesState, Scene]):
         return {"upto"} if state == state.unpicked() else set()
 
     def unused(self, state: TilesState) -> set[str]:
-        return set(FRAMING) if state.data in EXAMPLES else {"noise"}
+        if state.data in EXAMPLES:
+            return set(FRAMING)
+        # An upload's frames are set beside its preview.
+        return {"noise", *(FRAMING if state.uses_upload else ())}
 
     def adjusted(self, state: TilesState, changed: str) -> TilesState:
         if changed == "data":
