@@ -6,7 +6,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 NAMES = (
-    "packets accuracy labels vectors constants independence selection comparison lags speed banks "
+    "packets accuracy labels vectors constants independence selection comparison lags speed reading banks "
     "tiles long_speech maps study slider classroom "
     "../docs/front_page ../docs/animation ../docs/tutorial_pictures"
 )

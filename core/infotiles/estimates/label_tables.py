@@ -11,7 +11,7 @@ from functools import cache
 
 import numba
 import numpy as np
-from scipy import stats
+import scipy  # It imports its slow stats only when they are used.
 from scipy.special import betainc, digamma, expit, hyperu, logit, softmax
 
 from ..partitions.tables import combined, entropy
@@ -189,7 +189,10 @@ def _affinity_laws(step: int) -> np.ndarray:
     for peaks in EQUAL_PEAKS:
         at_y = np.arange(peaks + 1)
         shapes.append(
-            (at_y / peaks, *(stats.binom.pmf(at_y - inside, peaks - inside, share) for inside in (0, 1)))
+            (
+                at_y / peaks,
+                *(scipy.stats.binom.pmf(at_y - inside, peaks - inside, share) for inside in (0, 1)),
+            )
         )
     laws, peaked, places = [[AFFINITIES == 0]], PEAK_SHARES[:, np.newaxis], np.arange(len(AFFINITIES))
     for height, outside, inside in shapes:

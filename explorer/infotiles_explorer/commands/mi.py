@@ -1,5 +1,6 @@
 """infotiles mi"""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ def mi(
     """
     with collected_warnings() as notes, progress() as announce:
         announce("Reading")
-        table = read(file, reading)
+        table = read(file, reading | {"columns": partial(names_in, [x, y, *given, *discrete])})
         of_x, of_y, of_given, labels = (names_in(each, table.columns) for each in ([x], [y], given, discrete))
         first, second, condition = (chosen(table, names, labels) for names in (of_x, of_y, of_given))
         known = condition if given else None

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import infotiles as it
 from infotiles._support.errors import collected_warnings
 from infotiles.readers.tables import cells as grids
+from infotiles.readers.tables import delimited, workbooks
 from infotiles.readers.tables import reading as tables
-from infotiles.readers.tables import workbooks
 
 
 def read(text, **options):
@@ -222,3 +222,17 @@ def test_a_workbook_that_would_fill_memory_is_refused(monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", unpacked - 1)
     with pytest.raises(it.InputError, match="unpacks"):
         read(stream.getvalue())
+
+
+@pytest.mark.parametrize("way", [*SAVED, "plain", "total", "long row"])
+def test_some_columns_are_as_in_the_whole_table(data, monkeypatch, way):
+    monkeypatch.setattr(delimited, "CHUNK_CELLS", 400)
+    rows = list(csv.reader((data / "table-penguins" / "penguins.csv").read_text().splitlines()))
+    ways = SAVED | {"plain": written, "total": lambda rows: written([*rows, ["Total", *rows[1][1:]]])}
+    if way == "long row":
+        with pytest.raises(it.InputError, match="line 301 has more cells"):
+            read(written([*rows[:300], [*rows[1], "x"], rows[1][1:], *rows[300:]]), columns="sex")
+        return
+    with collected_warnings():
+        some, whole = (read(ways[way](rows), columns=names) for names in (["SEX", "body_mass_g"], ()))
+    pd.testing.assert_frame_equal(some, whole[["body_mass_g", "sex"]])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy import stats
+import scipy  # It imports its slow stats only when they are used.
 from scipy.linalg import solve_triangular
 from scipy.special import digamma, gammaln, log_softmax
 
@@ -64,7 +64,7 @@ def common_scale(x: np.ndarray, y: np.ndarray, nothing: Variable) -> Finding | N
     n = nothing.rows
     if not (len(x) and len(y)) or n < 4 * (len(x) + len(y)):
         return None
-    if stats.spearmanr(np.sum(x**2, axis=0), np.sum(y**2, axis=0)).statistic * np.sqrt(n) < SIGNIFICANT:
+    if scipy.stats.spearmanr(np.sum(x**2, axis=0), np.sum(y**2, axis=0)).statistic * np.sqrt(n) < SIGNIFICANT:
         return None
     ranks = np.vstack([x, y]).argsort(axis=1).argsort(axis=1)
     try:
@@ -84,7 +84,7 @@ def common_scale(x: np.ndarray, y: np.ndarray, nothing: Variable) -> Finding | N
 def _student_fit(ranks: np.ndarray, dof: float) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
     """A Student copula's log likelihood; the points on its scale, their weights, and those whitened."""
     dims, n = ranks.shape
-    quantiles = stats.t.ppf((np.arange(n) + 0.5) / n, dof)
+    quantiles = scipy.stats.t.ppf((np.arange(n) + 0.5) / n, dof)
     points = quantiles[ranks]
     weights = (dof + dims) / (dof + np.sum(points**2, axis=0))
     for _ in range(SCATTER_ROUNDS):
@@ -94,7 +94,7 @@ def _student_fit(ranks: np.ndarray, dof: float) -> tuple[float, np.ndarray, np.n
         weights = (dof + dims) / (dof + squares)
     constant = gammaln((dof + dims) / 2) - gammaln(dof / 2) - dims / 2 * np.log(dof * np.pi)
     joint = constant - np.log(factor.diagonal()).sum() - (dof + dims) / 2 * np.log1p(squares / dof).mean()
-    return joint - dims * stats.t.logpdf(quantiles, dof).mean(), points, weights, white
+    return joint - dims * scipy.stats.t.logpdf(quantiles, dof).mean(), points, weights, white
 
 
 def predictions(side: Side, target: Side, nothing: Variable, seed: int) -> Iterator[Finding]:

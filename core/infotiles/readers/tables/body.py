@@ -18,13 +18,14 @@ SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt|mean|av
 def data_rows(table: pd.DataFrame, source: CellSource, layout: Layout, name: str) -> pd.DataFrame:
     present = table.notna()
     empty_or_header = ~present.any(axis=1)
-    named = [at for at, word in enumerate(layout.names[: layout.width]) if word]
+    named = [at for at, word in enumerate(layout.names) if word and at in table]
     # A repeat of the header makes a column of numbers into one of text.
     for at in [at for at in named if table[at].dtype.kind == "O"][:1]:
         empty_or_header |= table[at].isin([layout.names[at]])
     last = min(len(layout.names) or layout.width, layout.width) - 1
-    overflows = present.iloc[:, last + 1 :].any(axis=1)
-    doubtful = set(table.index[empty_or_header | overflows | ~present[last]].tolist())
+    is_whole = table.shape[1] == layout.width
+    ragged = is_whole and present.iloc[:, last + 1 :].any(axis=1) | ~present[last]
+    doubtful = set(table.index[empty_or_header | ragged].tolist())
     unwanted, short = [], {}
     for index, (line, cells) in enumerate(islice(source.records(), max(doubtful, default=-1) + 1)):
         if index not in doubtful:
@@ -38,7 +39,7 @@ def data_rows(table: pd.DataFrame, source: CellSource, layout: Layout, name: str
         elif len(cells) <= last:
             short[index] = line
     table = table.drop(unwanted) if unwanted else table
-    footer = _footer(table, layout, short)
+    footer = _footer(table, layout, short) if is_whole else []
     if footer:
         words = tidy(table.loc[footer[0]].dropna().iloc[0])[:40]
         warn(f"{name}: left out the footer that begins {words!r}")
@@ -46,6 +47,12 @@ def data_rows(table: pd.DataFrame, source: CellSource, layout: Layout, name: str
     if lines := [line for index, line in short.items() if index not in footer]:
         warn(f"{name}: absent cells count as missing in {len(lines):,} short rows, from line {lines[0]}")
     return table
+
+
+def may_be_footer(cells: list[str]) -> bool:
+    """Judged by the row alone."""
+    filled = [tidy(cell) for cell in cells if not is_missing(tidy(cell))]
+    return len(filled) <= max(1, len(cells) // 3) or bool(SUMMARY.fullmatch(filled[0]))
 
 
 def _footer(table: pd.DataFrame, layout: Layout, short: Collection[int]) -> list[int]:

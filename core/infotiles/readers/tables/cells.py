@@ -28,8 +28,13 @@ class CellSource(Protocol):
     def records(self) -> Iterator[Record]:
         """Each row's line number and cells."""
 
-    def body(self, layout: "Layout", decimal: str | None, texts: list[int]) -> pd.DataFrame:
-        """The rows of data, indexed as in `records`. The columns in `texts` stay as written."""
+    def body(
+        self, layout: "Layout", decimal: str | None, texts: list[int], wanted: list[int]
+    ) -> pd.DataFrame:
+        """The rows of data, indexed as in `records`. The columns in `texts` stay as written.
+
+        Columns not `wanted` may be left out, but only of a table without short rows or a footer.
+        """
 
 
 def head_of(records: Iterator[Record]) -> dict[int, Record]:

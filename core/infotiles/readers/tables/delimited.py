@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..._support.errors import InputError
+from .body import may_be_footer
 from .cells import HEAD_ROWS, Record, require_size, too_many_cells
 from .layout import Layout
 from .values import MISSING, NEVER_LABELS, decimal_mark, is_missing, is_value
@@ -20,6 +21,7 @@ from .values import MISSING, NEVER_LABELS, decimal_mark, is_missing, is_value
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 # A table of one column is read with a separator that text does not hold.
 NO_SEPARATOR = "\x1f"
+CHUNK_CELLS = 500_000
 COMMENT = re.compile(rb"\n[ \t]*+[#%]")
 GAP = re.compile(rb"[\t;|, ]+")
 COMMENTS = re.compile(rb"(?:[ \t]*(?:[#%].*)?\n)*+")
@@ -27,10 +29,12 @@ COMMENTS = re.compile(rb"(?:[ \t]*(?:[#%].*)?\n)*+")
 
 class DelimitedText:
     def __init__(self, text: str, separator: str | None, decimal: str | None, header: int | None) -> None:
-        content = text.lstrip("\ufeff").encode().rstrip(b"\x1a\r\n")
+        content = text.lstrip("\ufeff").encode()
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        self._lines = content.count(b"\n") + 1
+        if not content.endswith(b"\n") or content.endswith((b"\n\n", b"\x1a\n")):
+            content = content.rstrip(b"\x1a\n") + b"\n"
+        self._lines = content.count(b"\n")
         require_size(self._lines - HEAD_ROWS, 1)
         if stated := re.match(r'(?i)\ufeff?"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', text):
             separator = separator or stated[1]
@@ -58,7 +62,7 @@ class DelimitedText:
             if separator == self._separator:
                 raise InputError(f"line {line} has an unclosed quotation mark or a huge cell") from error
 
-    def body(self, layout: Layout, decimal: str | None, texts: list[int]) -> pd.DataFrame:
+    def body(self, layout: Layout, decimal: str | None, texts: list[int], wanted: list[int]) -> pd.DataFrame:
         start, width = layout.start, layout.width
         require_size(max(1, self._lines - HEAD_ROWS), width)
         line, _ = next(islice(self.records(), start, None))
@@ -66,17 +70,20 @@ class DelimitedText:
         for _skipped in range(line - 1):
             stream.readline()
         comments = []
+        is_narrowed = bool(wanted) and self._is_plain_grid(stream.tell(), layout)
         if COMMENT.search(self._content, stream.tell()):
             rows = enumerate(islice(self.records(), start, None))
             comments = [at for at, (_, cells) in rows if layout.shape.is_comment(cells)]
         valued = layout.shape.kinds.keys() - texts
         try:
-            table = pd.read_csv(
+            # In chunks, pandas needs far less memory, but could overlook a row that is too long.
+            read = pd.read_csv(
                 stream,
                 sep=r"\s+" if self._separator == " " else self._separator,
                 names=range(width),
+                usecols=sorted({0, *wanted}) if is_narrowed else None,
                 skiprows=comments or None,
-                dtype=dict.fromkeys(texts, object),
+                dtype=dict.fromkeys(set(range(width)) - valued if is_narrowed else texts, object),
                 # While the mark is unknown, numbers that have one must stay text.
                 decimal=decimal if decimal and decimal != self._separator else "\x01",
                 na_values={at: MISSING if at in valued else NEVER_LABELS for at in range(width)},
@@ -84,7 +91,9 @@ class DelimitedText:
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 low_memory=False,
+                chunksize=CHUNK_CELLS // width + 1 if is_narrowed else None,
             )
+            table = pd.concat(read) if is_narrowed else read
         except pd.errors.ParserError as error:
             for line, cells in islice(self.records(), start, None):
                 if len(cells) > width and not layout.shape.is_comment(cells):
@@ -92,6 +101,18 @@ class DelimitedText:
             raise InputError(f"a quotation mark on line {line} is never closed") from error
         places = np.arange(len(table) + len(comments))
         return table.set_axis(start + places[~np.isin(places, comments)][: len(table)])
+
+    def _is_plain_grid(self, offset: int, layout: Layout) -> bool:
+        """Whether every line from `offset` on has the same cells as the header, and the last is no footer."""
+        separator = self._separator.encode()
+        last = self._content[self._content.rfind(b"\n", 0, -1) + 1 :].decode().replace('"', "")
+        if self._separator == " " or may_be_footer(last.split(self._separator)):
+            return False
+        others = bytes(set(range(256)) - set(separator + b'"\n'))
+        above = len(self._content[:offset].translate(None, others))
+        skeleton = self._content.translate(None, others)[above:].replace(b'""', b"")
+        row = separator * ((len(layout.names) or layout.width) - 1) + b"\n"
+        return len(row) == layout.width and skeleton == row * (len(skeleton) // len(row))
 
     def _sniffed(self, decimal: str | None) -> str:
         """The separator that gives the most rows one width."""

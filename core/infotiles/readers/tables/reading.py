@@ -2,27 +2,27 @@
 
 import os
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import Any
 
 import pandas as pd
 
-from ..._support.checks import file_path, one_of, several, whole_number
-from ..._support.errors import InputError, collected_warnings, listed, warn
+from ..._support.checks import file_path, one_of, whole_number
+from ..._support.errors import InputError, collected_warnings, warn
 from ..files import decoded, encoding_of, read_bytes
 from ..formats import format_of
 from . import typed
 from .body import data_rows
 from .cells import MAX_BYTES, CellSource, head_of
+from .columns import Cells, Wishes, as_table, distinct_names, words_of
+from .columns import column_named as column_named
+from .columns import warn_of_twins as warn_of_twins
 from .delimited import DelimitedText
 from .layout import find_layout
 from .packed import unpacked
-from .times import UnclearError
-from .values import MISSING, Spelling, as_labels, decimal_mark, interpreted, tidy
+from .values import MISSING, Spelling, decimal_mark, tidy
 from .workbooks import OLD_EXCEL, ZIP, Worksheet
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".gz", *typed.SUFFIXES)
@@ -37,21 +37,6 @@ NOT_TABLES = {
 }
 
 
-@dataclass
-class _Cells:
-    """A table whose cells are not yet interpreted. Its columns are numbered from 0."""
-
-    table: pd.DataFrame
-    header: list[str]
-    spelling: Spelling
-    described: list[str]
-    place: Callable[[int], str]
-    """Where in the file the row with this index is."""
-    header_line: int = 1
-    labels: list[int] = field(default_factory=list)
-    units: list[str] = field(default_factory=list)
-
-
 def read_table(
     path: str | os.PathLike[str],
     *,
@@ -64,6 +49,7 @@ def read_table(
     dayfirst: bool | None = None,
     na: str | Collection[str] = (),
     labels: str | Collection[str] = (),
+    columns: str | Collection[str] | Callable[[list[str]], list[str]] = (),
 ) -> pd.DataFrame:
     r"""Read a table from a file into columns of numbers, dates and labels.
 
@@ -95,6 +81,8 @@ def read_table(
         Further spellings of a missing value, such as "-999".
     labels : str or collection of str, default ()
         The names of columns to keep as text, even if they hold numbers. "NA" is then a label too.
+    columns : str, collection of str or callable, default ()
+        The only columns to read, which is faster, or a function from all the names to those.
 
     Returns
     -------
@@ -125,12 +113,13 @@ def read_table(
     elif not isinstance(content, bytes | bytearray):
         raise InputError(f"content must be bytes, not {type(content).__name__}")
     spelling = Spelling(decimal, decimal, dayfirst, MISSING)
+    wishes = Wishes(name, header, spelling, words_of(na), words_of(labels), columns)
     try:
         if len(content) > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
         inner, content, sheet = unpacked(name, bytes(content), sheet, SUFFIXES)
         if content.startswith((ZIP, OLD_EXCEL)):
-            cells = _laid_out(Worksheet(content, name, sheet), name, header, spelling, _words(labels))
+            cells = _laid_out(Worksheet(content, name, sheet), wishes)
         elif content.startswith(typed.SIGNATURES):
             cells = _from_typed(typed.read_columnar(content, name), spelling)
         else:
@@ -140,12 +129,12 @@ def read_table(
             else:
                 source = DelimitedText(text, separator, decimal, header)
                 del text, content
-                cells = _laid_out(source, name, header, spelling, _words(labels))
+                cells = _laid_out(source, wishes)
             if not re.match("(?i)utf|ascii", encoding):
                 cells.described.append(f"encoding {encoding}")
         if inner != name:
             cells.described.insert(0, f"unpacked to {inner}")
-        return _interpreted(cells, name, _words(na), _words(labels))
+        return as_table(cells, wishes)
     except InputError as error:
         raise InputError(f"{name}: {str(error).replace(f'{name} is', 'it is', 1)}") from error
 
@@ -162,23 +151,22 @@ def _text(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     raise InputError("it is not plain text, nor any other format of table that is read")
 
 
-def _laid_out(
-    source: CellSource, name: str, header: int | None, spelling: Spelling, labels: list[str]
-) -> _Cells:
+def _laid_out(source: CellSource, wishes: Wishes) -> Cells:
+    name, spelling = wishes.name, wishes.spelling
     head = head_of(source.records())
     if not head:
         raise InputError("it is empty")
-    layout = find_layout(head, header, name)
+    layout = find_layout(head, wishes.header, name)
     written = [*layout.names, *[""] * (layout.width - len(layout.names))]
     columns = list(zip_longest(*(cells for index, (_, cells) in head.items() if index >= layout.start)))
     marks = {decimal_mark(columns[at]) for at in layout.shape.kinds if at < len(columns)} - {None}
     # Where columns differ in their marks, none vouches for another.
     likely = spelling.decimal or (None if len(marks) > 1 else marks.pop() if marks else source.likely_decimal)
-    body = source.body(layout, likely, _positions(labels, _distinct(written)))
+    body = source.body(layout, likely, *wishes.positions(distinct_names(written)))
     described = [source.described, f"header on line {layout.header}" if layout.header else "no header"]
     if likely and (spelling.decimal or any(map(decimal_mark, columns[:1000]))):
         described.append(f"decimal {'comma' if likely == ',' else 'point'}")
-    return _Cells(
+    return Cells(
         data_rows(body, source, layout, name),
         written,
         replace(spelling, likely_decimal=likely),
@@ -189,9 +177,9 @@ def _laid_out(
     )
 
 
-def _from_typed(found: typed.Typed, spelling: Spelling) -> _Cells:
+def _from_typed(found: typed.Typed, spelling: Spelling) -> Cells:
     """These formats have their own way to say that a value is missing, so "NA" is a word."""
-    return _Cells(
+    return Cells(
         found.table.set_axis(range(found.table.shape[1]), axis=1),
         [tidy(name) for name in found.table.columns] if found.is_named else [""] * found.table.shape[1],
         replace(spelling, likely_decimal=spelling.decimal or ".", missing=frozenset([""])),
@@ -202,103 +190,9 @@ def _from_typed(found: typed.Typed, spelling: Spelling) -> _Cells:
     )
 
 
-def _interpreted(cells: _Cells, name: str, na: list[str], labels: list[str]) -> pd.DataFrame:
-    names = _distinct(cells.header)
-    texts = {*cells.labels, *_positions(labels, names)}
-    spelling = replace(cells.spelling, missing=cells.spelling.missing | set(map(tidy, na)))
-    codes = pd.to_numeric(pd.Series([word.replace(",", ".") for word in na]), errors="coerce").dropna()
-    columns, unclear = {}, {}
-    units = {column: unit for column, unit in zip(names, cells.units, strict=False) if unit.strip("-")}
-    for position, column in cells.table.items():
-        called = names[position]
-        if position in texts:
-            columns[called] = as_labels(column, spelling.missing - ({"NA"} - set(na)))
-            continue
-        try:
-            values, unit = interpreted(column, spelling)
-        except UnclearError as doubt:
-            found = (index for index, cell in column.items() if tidy(cell) == tidy(doubt.value))
-            where = f"{name}, {cells.place(next(found))}, column {called!r}"
-            unclear[called] = f"{where}: {tidy(doubt.value)[:40]!r} {doubt.problem}"
-            values, unit = as_labels(column, spelling.missing), ""
-        if values.dtype.kind == "O":
-            warn_of_twins(name, called, values)
-            if "NA" not in na and _lost_a_code(column, values):
-                warn(
-                    f"{name}, column {called!r}: NA counts as missing; to keep it, name the column in labels"
-                )
-        if len(codes) and values.dtype.kind in "iuf":
-            values = values.mask(values.isin(codes))
-        if unit:
-            units[called] = unit
-        if cells.header[position] or values.notna().any():
-            columns[called] = values
-    table = pd.DataFrame(columns, copy=False).reset_index(drop=True)
-    if table.empty:
-        raise InputError("it has no rows of data")
-    size = f"{len(table):,} row{'s' * (len(table) > 1)} of {len(columns):,} column{'s' * (len(columns) > 1)}"
-    stated = [f"{column[:40]!r} in {unit[:20]}" for column, unit in islice(units.items(), 8)]
-    understood = ", ".join([size, *cells.described, *stated])
-    table.attrs = {"unclear": unclear, "understood": understood, "header": cells.header_line, "units": units}
-    warn(*unclear.values())
-    return table
-
-
-def _lost_a_code(written: pd.Series, labels: pd.Series) -> bool:
-    """Whether NA stands among other codes of two capitals, such as EU."""
-    is_lost = written[labels.isna()].isin(["NA"]).any()
-    return bool(is_lost and all(re.fullmatch("[A-Z]{2}", label) for label in labels.dropna().unique()))
-
-
-def _positions(wanted: list[str], names: list[str]) -> list[int]:
-    return [names.index(column_named(each, names)) for each in wanted]
-
-
 def table_for_choosing(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     """With no warning of unclear columns, for a caller that refuses those that it uses."""
     with collected_warnings() as notes:
         table = read_table(path, **options)
     warn(*(note for note in notes if note not in table.attrs["unclear"].values()))
     return table
-
-
-def column_named(wanted: str, names: Collection[str]) -> str:
-    """The column that a user means. Letter case and spacing are forgiven where only one column fits."""
-    if wanted in names:
-        return wanted
-    fitting = [name for name in names if name.casefold() == tidy(wanted).casefold()]
-    if len(fitting) > 1:
-        raise InputError(f"{wanted!r} could be any of the columns {listed(fitting)}")
-    if not fitting:
-        raise InputError(f"there is no column {wanted!r}; the columns are {listed(names, 60)}")
-    return fitting[0]
-
-
-def warn_of_twins(name: str, column: str, labels: pd.Series) -> None:
-    """Labels such as AA and Aa may be meant to differ, so they are never merged."""
-    first: dict[str, str] = {}
-    for label in labels.dropna().unique().tolist():
-        twin = first.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
-        if twin != label:
-            warn(f"{name}, column {column!r}: {twin[:40]!r} and {label[:40]!r} count as different labels")
-            return
-
-
-def _words(given: object) -> list[str]:
-    return [] if given is None else [str(word) for word in several(given)]
-
-
-def _distinct(header: list[str]) -> list[str]:
-    """An unnamed column is called by its number, and a repeated name gets a count."""
-    taken, seen = set(header), Counter[str]()
-    names = []
-    for number, written in enumerate(header, 1):
-        name = stem = written or str(number)
-        seen[stem] += 1
-        if not written or seen[stem] > 1:
-            while name in taken:
-                name = f"{stem} ({max(2, seen[stem])})"
-                seen[stem] += name in taken
-            taken.add(name)
-        names.append(name)
-    return names

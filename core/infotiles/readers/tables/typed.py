@@ -143,7 +143,7 @@ def _json_rows(document: Any) -> list[Any]:
 
 
 def _flattened(row: dict[Any, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, cell in row.items():
         if isinstance(cell, dict):
             flat |= _flattened(cell, f"{prefix}{key}."[-200:])

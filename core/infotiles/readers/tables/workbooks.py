@@ -40,7 +40,7 @@ class Worksheet:
     def records(self) -> Iterator[Record]:
         return enumerate(self._rows, 1)
 
-    def body(self, layout: Layout, decimal: str | None, texts: list[int]) -> pd.DataFrame:
+    def body(self, layout: Layout, decimal: str | None, texts: list[int], wanted: list[int]) -> pd.DataFrame:
         table = pd.DataFrame(self._rows[layout.start :], range(layout.start, len(self._rows)), dtype=object)
         return table.mask(table.isin(NEVER_LABELS)).infer_objects()
 
