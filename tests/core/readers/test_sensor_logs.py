@@ -189,6 +189,7 @@ UNITS = "time," + ",".join(AXES) + ",activity\nms" + ",g" * 6 + ",\n"
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*skipped line 2")
 def test_a_log_in_any_format(upload, options):
     found = it.read_recordings(upload, **options)
     np.testing.assert_array_equal(found[0], NOISE.T)

@@ -1,6 +1,7 @@
 """The times of a log: which column holds them, the rate that they give, and where they break."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +27,7 @@ TIME_NAME = re.compile(
 )
 INDEX_NAME = re.compile(r"index|sample(no|number|index)|unnamed0")
 # Such columns are times or counters only if they rise.
-LIKE_TIME = re.compile(
-    r".*(time|stamp|epoch|elapsed|uptime|millis|micros|nanos).*|ts|[mun]s|secs?|utc|zeit.*"
-)
+LIKE_TIME = re.compile(r"time|stamp|epoch|elapsed|zeit|^(t|ts|utc|clock)$")
 LIKE_INDEX = re.compile(r"n|i|idx|nr|seq|(frame|packet|sample|line|row)?(count(er)?|num(ber)?|id|no|index)?")
 CLOCK_TIME = r"(\d+):(\d\d):(\d\d)(?:[.,:](\d+))?"
 # Seconds from 1970 to 2000 and to 2100.
@@ -61,7 +60,7 @@ def counts_up(column: pd.Series) -> bool:
 def _rises(column: pd.Series) -> bool:
     with np.errstate(all="ignore"):
         steps = np.diff(column.to_numpy(float))
-    return bool((steps > 0).any() and (steps < 0).sum() <= 0.1 * (steps > 0).sum())
+    return bool((steps > 0).any() and (steps < 0).sum() <= FEW * (steps > 0).sum())
 
 
 def _counts_lines(column: pd.Series) -> bool:
@@ -70,29 +69,42 @@ def _counts_lines(column: pd.Series) -> bool:
         return counts_up(column) or (column.diff() == 1).mean() > 0.8
 
 
-def clock_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
+def clock_columns(table: pd.DataFrame, units: Mapping[str, str]) -> tuple[list[str], list[str]]:
     """The columns of times, and those that only count the lines."""
     times, counters = [], []
     for name, column in table.items():
         word = key(name)
         if not is_numeric(column):
-            is_clock = column.dtype.kind in "mM" or re.search(CLOCK_TIME, str(column.iloc[0]))
+            is_clock = column.dtype.kind in "mM" or re.search(CLOCK_TIME, str(column.iloc[0])[:100])
             if is_clock or TIME_NAME.fullmatch(word):
                 times.append(name)
-        # T may be a temperature.
-        elif (TIME_NAME.fullmatch(word) and word != "t") or (
-            (word == "t" or LIKE_TIME.fullmatch(word)) and _rises(column)
-        ):
+        elif TIME_NAME.fullmatch(word) and word != "t":  # T may be a temperature.
             times.append(name)
         elif INDEX_NAME.fullmatch(word) or (LIKE_INDEX.fullmatch(word) and _counts_lines(column)):
             counters.append(name)
+        elif (LIKE_TIME.search(word) or _stated_unit(name, units.get(name))) and _rises(column):
+            times.append(name)
+    # Without a telling name, only the first columns can be a clock, and never the last that is left.
     rest = [name for name in table if is_numeric(table[name]) and name not in times + counters]
-    reach = 3 if len(table) > ENOUGH_LINES and not has_header(table) else 1
-    for name in rest[: min(reach, len(rest) - 1)]:
-        if (not times or name == table.columns[0]) and counts_up(table[name]):
-            is_index = table[name].dtype.kind != "f" and table[name].iloc[0] in (0, 1)
-            (counters if is_index and table[name].diff().median() == 1 else times).append(name)
+    is_nameless = len(table) > ENOUGH_LINES and not has_header(table)
+    for name in rest[:-1][:3]:
+        column = table[name]
+        if (not times or name == table.columns[0]) and counts_up(column):
+            is_index = column.dtype.kind != "f" and column.iloc[0] in (0, 1) and column.diff().median() == 1
+            (counters if is_index else times).append(name)
+        elif not is_nameless:
+            break
     return times, counters
+
+
+def _stated_unit(name: str, stated: str | None) -> str | None:
+    """The unit of time that the table gives a column, or that its name holds."""
+    words = re.findall(r"[a-zµμ]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).lower())
+    # The s of "times" is a plural.
+    if (named := TIME_NAME.fullmatch(key(name))) and named[4] and key(name) != "times":
+        words.append(named[4])
+    words = [stated.lower()] if stated else words
+    return next((unit for word in words for unit in UNITS if re.fullmatch(UNITS[unit], word)), None)
 
 
 def ticks_of(column: pd.Series, stated: str | None) -> tuple[np.ndarray, str | None, bool]:
@@ -107,13 +119,8 @@ def ticks_of(column: pd.Series, stated: str | None) -> tuple[np.ndarray, str | N
         return (parts[[0, 1, 2]].astype(float) @ np.array([3600, 60, 1]) + fractions).to_numpy(), "s", False
     # Floats cannot hold nanoseconds since 1970.
     ticks = (column - column.iloc[0] if column.dtype.kind == "i" else column).to_numpy(float)
-    named = TIME_NAME.fullmatch(key(str(column.name)))
-    words = re.findall(r"[a-zµμ]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", str(column.name)).lower())
-    # The s of "times" is a plural.
-    words += [named[4]] if named and named[4] and key(str(column.name)) != "times" else []
-    for word in [stated.lower()] if stated else words:
-        if unit := next((unit for unit, spellings in UNITS.items() if re.fullmatch(spellings, word)), None):
-            return ticks, unit, False
+    if unit := _stated_unit(str(column.name), stated):
+        return ticks, unit, False
     steps = np.diff(ticks)
     step, start = np.median(steps[steps > 0]) if (steps > 0).any() else np.nan, abs(column.median())
     for unit in ("s", "ms", "us", "ns"):

@@ -37,6 +37,7 @@ class _Reader:
     def fields(self, group: Any, depth: int) -> dict[str, Any]:
         found = {}
         for title in group:
+            self._count(1)
             if not isinstance(group.get(title, getlink=True), self._h5py.HardLink):
                 raise InputError(f"{self._name}: {title!r} is a link, and links are not followed")
             # What cells hold lies in #refs#.
@@ -45,11 +46,8 @@ class _Reader:
         return found
 
     def _value(self, node: Any, depth: int) -> Any:
-        self._parts += 1
         if depth > MAX_NESTING:
             raise InputError(f"{self._name} is nested deeper than the limit of {MAX_NESTING}")
-        if self._parts > MAX_HDF5_PARTS:
-            raise InputError(f"{self._name} has more parts than the limit of {MAX_HDF5_PARTS:,}")
         kind = node.attrs.get("MATLAB_class", "")
         kind = kind.decode() if isinstance(kind, bytes) else str(kind)
         if isinstance(node, self._h5py.Group):
@@ -66,6 +64,7 @@ class _Reader:
         ):
             return None
         self._check(node)
+        self._count(node.size if is_cell else node.shape[-1] if kind == "char" else 0)
         # MATLAB's first axis is HDF5's last.
         values = np.asarray(node[()]).T
         if is_cell:
@@ -77,6 +76,11 @@ class _Reader:
         elif values.dtype.names:
             values = values["real"] + 1j * values["imag"]
         return values.item() if values.size == 1 else values.squeeze()
+
+    def _count(self, parts: int) -> None:
+        self._parts += parts
+        if self._parts > MAX_HDF5_PARTS:
+            raise InputError(f"{self._name} has more parts than the limit of {MAX_HDF5_PARTS:,}")
 
     def _check(self, node: Any) -> None:
         if node.external or node.is_virtual:

@@ -39,7 +39,7 @@ def read_log(
     table: pd.DataFrame, name: str, request: Request, unclear: Mapping[str, str], units: Mapping[str, str]
 ) -> list[Recording]:
     """One recording; or several, where the subject changes or, under changing labels, the times break."""
-    times, counters = clock_columns(table)
+    times, counters = clock_columns(table, units)
     if request.time:
         times.insert(0, _column(request.time, table, name))
     rest = [title for title in table if title not in times + counters]
@@ -69,6 +69,7 @@ def read_log(
     rate, breaks, timed = Timing(None, np.empty(0, int), "")
     if clock:
         rate, breaks, timed = timing(table[clock], units.get(clock), name, request)
+        warn(*([unclear[clock]] if clock in unclear and not (rate or request.sample_rate) else []))
     if stated:
         rate = stated_rate(stated[0], table[stated[0]].dropna().iloc[0], name)
 
@@ -83,9 +84,8 @@ def read_log(
     cuts = [[0, len(table)], breaks if is_timed else [], *(run_starts(table[title]) for title in dividers)]
     parts = _parts(np.unique(np.concatenate(cuts)).astype(int), name)
 
-    shown = [f"{title} ({units[title]})" if title in units else title for title in channels]
     phrases = ["one sample a row", timed, f"labels in {'+'.join(labels)!r}" if labels else ""]
-    phrases += [f"rate in {stated[0]!r}" if stated else "", f"channels {listed(shown)}"]
+    phrases += [f"rate in {stated[0]!r}" if stated else "", f"channels {listed(channels)}"]
     samples = table[channels].to_numpy(float).T
     described = [title for title in rest if title not in channels and not (is_timed and title in labels)]
     facts = _facts(table, described, parts)

@@ -35,15 +35,15 @@ def read_series(file: Entry, budget: SampleBudget, request: Request) -> list[Rec
     if request.table.get("header") is None:
         table = _with_header(table, request.columns())
     cautions = [text for text in cautions if text not in unclear.values()]
-    if holds_signals(table, file, request):
+    if holds_signals(table, file, request, about["units"]):
         # Signals may differ in length.
         warn(*(text for text in cautions if "short rows" not in text))
         found = read_rows(table, file, unclear, request)
     else:
         warn(*cautions)
-        found = read_log(table, file.name, request, unclear, about.get("units", {}))
+        found = read_log(table, file.name, request, unclear, about["units"])
     # Without the table's size, files that are written alike are described alike.
-    form = re.sub(r"[\d,]+ rows? of [\d,]+ columns?[,;]? ?", "", about["understood"]).strip(",; ")
+    form = about["understood"].partition(", ")[2]
     understood = ", ".join(filter(None, [form, found[0].understood]))
     for each in found:
         each.understood = understood
