@@ -201,6 +201,8 @@ TIMED = "file,start,end,label\nx.wav,0.25,0.5,a\nx.wav,0.5,0.75,b\n"
         ("marks.csv", "Class;From;To\na;0,25;0,5\nb;0,5;0,75\n"),
         ("labels.csv", "t_start,t_end,what\n0:00.25,0:00.5,a\n00:00:00.5,00:00:00.75,b\n"),
         ("labels.csv", TIMED),
+        ("labels.csv", TIMED.replace("start,end", "call_onset_s,call_offset_s")),
+        ("x.TextGrid", CHRONOLOGICAL.replace("\n", "\r")),
         ("labels.csv", "label,End (ms),Start (ms),clip\na,500,250,x\nb,750,500,x\n"),
         ("labels.csv", "file,start_sample,end_sample,label\nx,2000,4000,a\nx,4000,6000,b\n"),
         ("labels.csv", "file,onset_s,duration_ms,label\nx,0.25,250,a\nx,0.5,250,b\n"),
@@ -276,6 +278,11 @@ def test_only_the_listed_stretches_give_frames():
     assert ("".join(found.labels), "".join(found.groups)) == ("aabba", "ppppq")
     np.testing.assert_array_equal(found.frames[0], WAVE[2000:3000])
     assert "".join(it.read_signals(upload, 1000, 1000, label="who+label").labels) == "p ap ap bp bq a"
+
+
+def test_stretches_without_a_class_take_their_folders():
+    upload = {"a/x.wav": SECOND, "b/y.wav": SECOND, "cuts.csv": "file,start,end\nx,0,0.5\ny,0.5,1\n"}
+    assert [stretches(read(upload), at) for at in (0, 1)] == [[(0, 0.5, "a")], [(0.5, 1, "b")]]
 
 
 def test_where_classes_overlap_neither_holds():
@@ -385,6 +392,7 @@ def test_a_header_may_miscount_a_little():
         ({"x.wav": SECOND, "labels.csv": TIMED.replace("0.75", "0.4")}, "starts at 0.5 ends before"),
         ({"x.wav": SECOND, "labels.csv": TIMED.replace("0.75", "7.5")}, "runs to 7.5 s"),
         ({"x.wav": SECOND, "labels.csv": TIMED.replace("0.75", "soon")}, "'end'"),
+        ({"y.wav": SECOND, "labels.csv": TIMED}, "names a file that is here"),
         ({"x.npy": npy(SERIES), "labels.csv": TIMED.replace(".wav", "")}, "set sample_rate"),
     ],
 )

@@ -12,7 +12,7 @@ from ..files import Entry, Source, gather, on_disk
 from ..formats import format_of
 from ..tables import reading as tables
 from . import arrays, audio, pairing, segments
-from .listing import Listing, class_columns, read_listing
+from .listing import Listing, class_columns, file_columns, read_listing
 from .naming import stem_of
 from .recordings import BIOSIGNAL_SUFFIXES, LABEL_NAMES, Request, key, optional_unless
 
@@ -24,6 +24,7 @@ LISTING_NAME = re.compile(r"(.*labels?|meta(data)?|annotations?|manifest|index|f
 MAX_LISTINGS = 3
 # A larger table is not searched for times, unless its name says that it holds labels.
 LARGEST_UNNAMED_LABELS = 2 * 10**6
+FESTVOX_TRANSCRIPTS = "txt.done.data"
 ARCHIVE_SPLIT = re.compile(r"(?i)(?:(.*)[-_ ])?(train|test)")
 
 
@@ -67,6 +68,7 @@ def collect(source: Source, request: Request, is_lazy: bool) -> Collection:
     others = _without(others, [*listings, *label_files.values(), *spare])
     stems = {stem_of(file.path).lower() for file in signals}
     spare += [file for file in others if file.suffix in segments.SUFFIXES and file.path.stem.lower() in stems]
+    spare += [file for file in others if file.path.name == FESTVOX_TRANSCRIPTS]
     for what in _described(_without(others, spare)):
         warn(f"left out {what}")
     if listing and request.needs_labels:
@@ -85,7 +87,7 @@ def _signals(files: list[Entry], texts: list[Entry]) -> list[Entry]:
     """Sounds, or else biosignals, or else arrays, or else tables."""
     for suffixes in (audio.SUFFIXES, BIOSIGNAL_SUFFIXES):
         if found := [file for file in files if file.suffix in suffixes]:
-            return _without(found, _parts_of_records(_folders(found, files), False))
+            return _without(found, _parts_of_records(_folders(found, files), False)) or found
     numeric = [file for file in files if file.suffix in arrays.SUFFIXES]
     if not (numeric or texts):
         raise InputError(
@@ -135,6 +137,7 @@ def _described(files: list[Entry]) -> list[str]:
         names[None if file.suffix in READ_SUFFIXES else file.suffix].append(file.name)
     reasons = {
         None: "neither signals like the others nor their labels",
+        ".zip": "a zip among other files is not opened",
         "": "files without a suffix are not read",
     }
     return [
@@ -156,7 +159,9 @@ def _folders(signals: list[Entry], files: list[Entry]) -> dict[Entry, list[Entry
 
 def _parts_of_records(headers: dict[Entry, list[Entry]], by_stem: bool = True) -> list[Entry]:
     """The files that WFDB headers name, and those of their stems that are not tables or label files."""
-    named = {file.path.parent / name for file in headers for name in _named_in(file)}
+    named = {
+        file.path.parent / name for file in headers for name in _named_in(file) if name != file.path.stem
+    }
     stems = {file.path.with_suffix("") for file in headers if by_stem}
     return [
         file
@@ -238,7 +243,7 @@ def _joined(listings: list[Listing]) -> Listing | None:
 def _lone_labels(signals: list[Entry], sheets: list[Entry]) -> dict[Entry, Entry]:
     """A lone signal's table of times may have any name."""
     if len(signals) == 1:
-        timed = [file for file in sheets if pairing.is_timed(file, signals[0])]
+        timed = [file for file in sheets if pairing.is_timed(file, signals[0]) and not _has_files(file)]
         if len(timed) > 1:
             raise InputError(
                 f"{listed(file.name for file in timed)} could all label {signals[0].name}; keep one"
@@ -249,6 +254,12 @@ def _lone_labels(signals: list[Entry], sheets: list[Entry]) -> dict[Entry, Entry
         if key(stem_of(file.path)) == "labels" and file.suffix in PLAIN_SUFFIXES and file.suffix != ".txt":
             raise InputError(f"no column of {file.name} names a file that is here, such as {signals[0].name}")
     return {}
+
+
+def _has_files(file: Entry) -> bool:
+    with collected_warnings():
+        table = pairing.timetable_in(file)
+    return bool(table and file_columns(table.words))
 
 
 def _archive(

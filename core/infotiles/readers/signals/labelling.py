@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePosixPath
 
@@ -22,13 +23,14 @@ from .times import untangled
 from .timetable import Timetable
 
 Found = list[tuple[Entry, Recording]]
+PATH_FACTS = ("file", "folder", "split")
 
 
 def has_outer_times(files: Collection, label: str | None, parts: list[str]) -> bool:
     """Whether other files label stretches of the signals, and `label` does not ask for one class a file."""
     is_listed = files.listing is not None and files.listing.is_timed
     columns = next(iter(files.listing.rows.values())).facts if files.listing and not is_listed else {}
-    is_whole = _names_one_of(label, [*parts, *columns, "file", "folder", "split"])
+    is_whole = _names_one_of(label, [*parts, *columns, *PATH_FACTS])
     return (is_listed or bool(files.label_files)) and not is_whole
 
 
@@ -78,7 +80,7 @@ def _by_label_files(found: Found, files: Collection, request: Request) -> str:
         label = None if f".{(request.label or '').lower().lstrip('.')}" == source.suffix else request.label
         if table := timetable_in(source):
             owners = [Owner(recording, list(range(len(table.words))), clock_of(file, recording, request))]
-            kinds.append(_by_table(table, owners, label, request, "the tables of labels"))
+            kinds.append(_by_table(table, owners, label, request, "the label files"))
         elif not recording.rate:
             raise InputError(f"{source.name} gives times, but {file.name} has no rate; set sample_rate")
         else:
@@ -108,6 +110,15 @@ def _by_listing(found: Found, files: Collection, request: Request) -> str | None
 
 
 def _by_table(table: Timetable, owners: list[Owner], label: str | None, request: Request, name: str) -> str:
+    if (
+        not label
+        and not class_columns(table.words, None, True)
+        and all("folder" in each.recording.facts for each in owners)
+    ):
+        # The table only says when; the folder says what.
+        label, table = "folder", replace(table, words=table.words.assign(folder=""))
+        for recording, rows, _ in owners:
+            table.words.loc[rows, label] = recording.facts[label]
     label = label or _class_column(name, table.words, request.group, True)
     try:
         columns = [
@@ -124,7 +135,7 @@ def _by_table(table: Timetable, owners: list[Owner], label: str | None, request:
 
 def _class_column(name: str, words: pd.DataFrame, group: str | None, is_timed: bool) -> str:
     if not (columns := class_columns(words, group, is_timed)):
-        raise InputError(f"found no column of labels in {name}")
+        raise InputError(f"found no column of classes in {name}; add one headed 'label'")
     if rivals := columns[1:]:
         warn(f"took the column {columns[0]!r} in {name} as the class; label may also name {listed(rivals)}")
     return columns[0]
@@ -139,7 +150,7 @@ def _as_wholes(found: Found, files: Collection, request: Request, parts: list[st
             recording.label = fact(recording, label)
         if files.listing:
             warn_of_twins(files.listing.name, label, pd.Series([recording.label for _, recording in found]))
-        origin = f" in {files.listing.name}" if files.listing and label not in parts else ""
+        origin = f" in {files.listing.name}" if files.listing and label not in (*parts, *PATH_FACTS) else ""
         return f", labelled by {label!r}{' in their names' if label in parts else origin}"
     if all(recording.label is None for _, recording in found):
         sources = list(dict.fromkeys(file for file, _ in found))

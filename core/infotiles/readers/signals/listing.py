@@ -16,12 +16,13 @@ from .recordings import LABEL_NAMES, RATE_NAME, key, stated_rate
 from .timetable import Timetable, time_columns, timetable_of
 
 # Names of columns, as `key` writes them.
-FILE_NAME = re.compile(r".*(file|path).*|(recording|clip|audio|sound|wav)(id|name)?")
+FILE_NAME = re.compile(
+    r"(begin|sound|audio|wav|source)?(files?|path|recording|clip|audio|wav)(id|name|path)?"
+)
 EVENT_NAME = re.compile(r".*(label|class)|annotation|event|trialtype|species|activity|stage")
 # What Raven says of every selection.
-SELECTION_NAME = re.compile(
-    r"selection|view|channel|(low|high)freqhz|deltatimes|fileoffsets|begin(file|path)"
-)
+SELECTION_NAME = re.compile(r"selection|view|channel|(low|high)freqhz|deltatimes|fileoffsets")
+ONSET = re.compile(r"^(start|begin|onset)(time|sample|m?s|sec|$)")
 FRACTION = r"[-+]?\d*[.,]\d+"
 
 
@@ -58,7 +59,10 @@ def read_listing(file: Entry, signals: list[Entry]) -> Listing | None:
     if any(finder.fitting([name for name in typed if not name.isdigit()])):
         typed, table = _read(file, header=0)
     fits = {name: finder.fitting(table[name].unique().tolist()) for name in table}
-    naming = max(fits, key=lambda name: (len({each[0] for each in fits[name].values()}), "file" in key(name)))
+    counts = {name: len({each[0] for each in fits[name].values()}) for name in table}
+    # A column of small numbers may happen to name more of the files than the true one.
+    headed = [name for name in file_columns(table) if counts[name]]
+    naming = max(headed or table, key=lambda name: (counts[name], "file" in key(name)))
     if not (entries := fits[naming]):
         return None
     if not table[naming].all():
@@ -78,6 +82,12 @@ def read_listing(file: Entry, signals: list[Entry]) -> Listing | None:
         _unnamed_times(typed) if table[naming].duplicated().any() else None
     )
     times = timetable_of(file.name, typed, words, columns) if columns else None
+    if not times and (
+        onsets := [name for name in words if ONSET.search(key(name)) and typed[name].dtype.kind in "iuf"]
+    ):
+        warn(
+            f"{file.name} has {onsets[0]!r} but no column 'end' or 'duration', so each file is labelled whole"
+        )
     cells, rates, rows = table.to_dict("records"), typed[clock].tolist() if clock else [], {}
     for entry, own in numbers.items():
         facts = {
@@ -106,11 +116,16 @@ def read_timetable(file: Entry) -> Timetable | None:
             typed, words = _read(file)
         except InputError:
             return None
-    files = [name for name in words if FILE_NAME.fullmatch(key(name)) and key(name) != "fileoffsets"]
-    if not (columns := time_columns(list(words))) or any(words[name].nunique() > 1 for name in files):
+    if not (columns := time_columns(list(words))) or any(
+        words[name].nunique() > 1 for name in file_columns(words)
+    ):
         return None
     warn(*cautions)
-    return timetable_of(file.name, typed, words.drop(columns=files), columns)
+    return timetable_of(file.name, typed, words, columns)
+
+
+def file_columns(words: pd.DataFrame) -> list[str]:
+    return [name for name in words if FILE_NAME.fullmatch(key(name))]
 
 
 def class_columns(words: pd.DataFrame, group: str | None, is_timed: bool) -> list[str]:
@@ -120,6 +135,7 @@ def class_columns(words: pd.DataFrame, group: str | None, is_timed: bool) -> lis
         return named
     names = [name for name in words if key(name) not in map(key, (group or "").split("+"))] or list(words)
     if is_timed:
+        names = [name for name in names if name not in file_columns(words)]
         names = [name for name in names if not SELECTION_NAME.fullmatch(key(name)) and words[name].any()]
         if named := [name for name in names if EVENT_NAME.fullmatch(key(name))]:
             return named

@@ -29,7 +29,7 @@ def clock_of(file: Entry, recording: Recording, request: Request) -> np.ndarray:
     if file.suffix in tables.SUFFIXES and recording.rate:
         with collected_warnings():
             table = tables.read_table(file.path.name, content=file.read(MAX_BYTES), **request.table)
-        names = [tables.column_named(request.time, list(table))] if request.time else clock_columns(table)[0]
+        names = [tables.column_named(request.time, list(table))] if request.time else clock_columns(table, table.attrs.get("units", {}))[0]
         for name in sorted(names, key=lambda name: -table[name].nunique()):
             if len(seconds := _in_seconds(table[name].dropna(), recording.rate)) > 1:
                 return seconds

@@ -8,7 +8,7 @@ from ..files import Entry
 from ..tables.values import tidy
 
 # All forms hold free-standing strings and numbers. All else is comment, says Praat's manual.
-TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|([^\s"=]+)')
+TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\r\n]*|([^\s"=]+)')
 NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
 CHRONOLOGICAL = "Praat chronological TextGrid text file"
 PHONES = r"(phon(es?|emes?|emic|etics?)?|segments?|phn|mau)"

@@ -11,9 +11,9 @@ from ..._support.errors import InputError
 from .recordings import key
 from .times import UNITS
 
-START = r"start|begin(?:ning)?|beg|onset|from|tmin|xmin|t0"
-END = r"end|stop|finish|offset|to|until|tmax|xmax|t1"
-DURATION = r"duration|dur|length|delta"
+START = r"start|begin(?:ning)?|beg|onset|from|tmin|xmin|t0|first(?=sample)"
+END = r"end|stop|finish|offset|to|until|tmax|xmax|t1|last(?=sample)"
+DURATION = r"duration|dur|length|len|delta"
 UNIT_NAMES = {
     "s": "s|secs?|seconds?",
     "ms": "ms|msecs?|millis|milliseconds?",
@@ -31,6 +31,7 @@ TIME_COLUMN = (
     rf"(?:event|segment|seg|label)?(?:t|time|timestamp|(?P<before>samples?|frame|idx))?(?:{{}})"
     rf"(?:time|timestamp|datetime|t|ts|at|pos|offset)?(?:in)?(?P<after>{UNIT})?(?:utc|h*m*ss(?:ms|f*))?"
 )
+TOPIC = re.compile(r"(.+?)(start|begin|onset)")
 CLOCKS = ("h:m:s", "m:s")
 CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):(\d\d?(?:[.,]\d{1,9})?)")
 
@@ -50,8 +51,13 @@ def time_columns(names: Sequence[str]) -> tuple[str, str, bool] | None:
     """The column of starts, that of ends or durations, and whether it holds durations."""
 
     def first(role: str) -> str | None:
-        return next((name for name in names if re.fullmatch(TIME_COLUMN.format(role), key(name))), None)
+        return next(filter(lambda name: re.fullmatch(TIME_COLUMN.format(role), keys[name]), names), None)
 
+    keys = {name: key(name) for name in names}
+    # A topic may come first, as in call_start and call_end.
+    topic = next((found[1] for word in keys.values() if (found := TOPIC.match(word))), "")
+    if not first(START) and "freq" not in topic:
+        keys = {name: word.removeprefix(topic) for name, word in keys.items()}
     if first("t3"):
         return None  # The samples of a signal.
     start, end, duration = first(START), first(END), first(DURATION)
@@ -100,7 +106,7 @@ def _times(name: str, typed: pd.DataFrame, cells: pd.Series) -> tuple[np.ndarray
     if (column.dtype.kind not in "iuf" and cells.any()) or np.isinf(numbers := column.to_numpy(float)).any():
         problem = f"{name}: {title!r} must hold numbers, dates or times like 1:02.5, all written alike"
         raise InputError(typed.attrs.get("unclear", {}).get(title, problem))
-    found = re.fullmatch(TIME_COLUMN.format(f"{START}|{END}|{DURATION}|time"), key(title))
+    found = re.search(TIME_COLUMN.format(f"{START}|{END}|{DURATION}|time") + "$", key(title))
     written = typed.attrs.get("units", {}).get(title) or (found and (found["after"] or found["before"])) or ""
     return numbers, next(
         (unit for unit, names in UNIT_NAMES.items() if re.fullmatch(names, key(written))), None
