@@ -1,5 +1,7 @@
 """The `infotiles` command."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -72,6 +74,9 @@ def command(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Searching the libraries' many objects for garbage would take a tenth of a short command's time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     # A name that the terminal cannot show must not end the command.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -125,3 +128,16 @@ def test_bad_input_is_one_line_and_status_2(run, penguins, capsys, arguments, ca
         run(*(penguins if word == "FILE" else word for word in arguments.split()))
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_a_name_that_the_terminal_cannot_show(tmp_path):
+    (file := tmp_path / "t.csv").write_text("Δt,y\n" + "".join(f"{i},{i % 7}\n" for i in range(40)), "utf-8")
+    program = "from infotiles_explorer.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, "mi", file, "Δt", "y"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        check=True,
+    )
+    assert b"I(\\u0394t; y)" in done.stdout
+    assert b"Read: 40 rows of 2 columns, commas between cells, header on line 1" in done.stdout

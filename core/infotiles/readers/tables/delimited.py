@@ -28,17 +28,18 @@ COMMENTS = re.compile(rb"(?:[ \t]*(?:[#%].*)?\n)*+")
 
 
 class DelimitedText:
-    def __init__(self, text: str, separator: str | None, decimal: str | None, header: int | None) -> None:
-        content = text.lstrip("\ufeff").encode()
+    def __init__(
+        self, content: bytes, separator: str | None, decimal: str | None, header: int | None
+    ) -> None:
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if not content.endswith(b"\n") or content.endswith((b"\n\n", b"\x1a\n")):
             content = content.rstrip(b"\x1a\n") + b"\n"
         self._lines = content.count(b"\n")
         require_size(self._lines - HEAD_ROWS, 1)
-        if stated := re.match(r'(?i)\ufeff?"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', text):
-            separator = separator or stated[1]
-            content = content[content.find(b"\n") :]
+        if stated := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*(?=\n)', content):
+            separator = separator or stated[1].decode()
+            content = content[stated.end() :]
         self._content = _without_opening_comments(content, header)
         self._separator = separator or self._sniffed(decimal)
         if self._separator == " ":
@@ -71,7 +72,7 @@ class DelimitedText:
             stream.readline()
         comments = []
         is_narrowed = bool(wanted) and self._is_plain_grid(stream.tell(), layout)
-        if COMMENT.search(self._content, stream.tell()):
+        if (b"#" in self._content or b"%" in self._content) and COMMENT.search(self._content, stream.tell()):
             rows = enumerate(islice(self.records(), start, None))
             comments = [at for at, (_, cells) in rows if layout.shape.is_comment(cells)]
         valued = layout.shape.kinds.keys() - texts

@@ -1,5 +1,6 @@
 """Tables as people save them."""
 
+import codecs
 import os
 import re
 from collections.abc import Callable, Collection
@@ -123,13 +124,11 @@ def read_table(
         elif content.startswith(typed.SIGNATURES):
             cells = _from_typed(typed.read_columnar(content, name), spelling)
         else:
-            text, encoding = _text(content, inner, encoding)
-            if found := typed.read_structured(text, inner):
+            content, encoding = _as_utf8(content, inner, encoding)
+            if found := typed.read_structured(content, inner):
                 cells = _from_typed(found, spelling)
             else:
-                source = DelimitedText(text, separator, decimal, header)
-                del text, content
-                cells = _laid_out(source, wishes)
+                cells = _laid_out(DelimitedText(content, separator, decimal, header), wishes)
             if not re.match("(?i)utf|ascii", encoding):
                 cells.described.append(f"encoding {encoding}")
         if inner != name:
@@ -139,12 +138,18 @@ def read_table(
         raise InputError(f"{name}: {str(error).replace(f'{name} is', 'it is', 1)}") from error
 
 
-def _text(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+def _as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, str]:
+    """What pandas reads, and the encoding that the text had."""
     start = content[:100].lstrip().decode("latin-1").lower()
     kind = next((kind for opening, kind in NOT_TABLES.items() if start.startswith(opening)), None)
     if not kind and (encoding := encoding or encoding_of(content)):
-        text = decoded(content, name, encoding).rstrip("\0")
-        if "\0" not in text:
+        text = (
+            content
+            if encoding == "ascii" and content.isascii()
+            else decoded(content, name, encoding).encode(errors="replace")
+        )
+        text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0")
+        if b"\0" not in text:
             return text, encoding
     if kind := kind or format_of("" if name.lower().endswith(SUFFIXES) else name, content[:8192]):
         raise InputError(f"tables are not read from {kind} files; save it as text, such as CSV")

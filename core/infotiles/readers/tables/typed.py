@@ -83,12 +83,12 @@ def _require_bytes(size: int) -> None:
         raise InputError(f"it unpacks to more than the limit of {MAX_COLUMNAR_BYTES // 10**6:,} MB")
 
 
-def read_structured(text: str, name: str) -> Typed | None:
+def read_structured(text: bytes, name: str) -> Typed | None:
     """The table, if the text is JSON or ARFF."""
-    if name.lower().endswith(JSON_SUFFIXES) or re.match(r'\ufeff?\s*(\[\s*)?\{\s*"', text):
-        return _json(text, name)
-    if name.lower().endswith(".arff") or re.match(r"(?i)\ufeff?(\s*+%.*+)*+\s*@relation\s", text):
-        return _arff(text)
+    if name.lower().endswith(JSON_SUFFIXES) or re.match(rb'\s*+(\[\s*)?\{\s*"', text):
+        return _json(text.decode(), name)
+    if name.lower().endswith(".arff") or re.match(rb"(?i)(\s*+%.*+)*+\s*@relation\s", text):
+        return _arff(text.decode())
     return None
 
 
@@ -158,7 +158,7 @@ def _warn_of_lists(name: str, columns: list[str]) -> None:
 
 
 def _arff(text: str) -> Typed:
-    lines = text.lstrip("\ufeff").splitlines()
+    lines = text.splitlines()
     declarations = [at for at, line in enumerate(lines) if line.lstrip().startswith("@")]
     require_size(len(lines) - len(declarations), len(declarations))
     for at in declarations:
