@@ -53,6 +53,7 @@ def test_what_was_understood_is_said():
 
 def test_a_few_quantities_are_classes_and_mixed_units_are_doubted():
     assert column(["4G", "5G"] * 20) == ["4G", "5G"] * 20
+    assert column(["5 g", "7 g", "9 g"]) == [5, 7, 9]
     assert column(["1:10", "1:20"] * 20) == ["1:10", "1:20"] * 20
     with pytest.warns(it.DataWarning, match="line 32.*'500 g' is not in kg"):
         column([*(f"{value} kg" for value in VALUES[:, 0]), "500 g"])

@@ -132,7 +132,7 @@ def read_table(
             if not re.match("(?i)utf|ascii", encoding):
                 cells.described.append(f"encoding {encoding}")
         if inner != name:
-            cells.described.insert(0, f"unpacked to {inner}")
+            cells.described.insert(0, "unpacked")
         return as_table(cells, wishes)
     except InputError as error:
         raise InputError(f"{name}: {str(error).replace(f'{name} is', 'it is', 1)}") from error

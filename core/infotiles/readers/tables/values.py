@@ -145,9 +145,10 @@ def _kind_of_column(sample: list[str]) -> str:
     if kinds[kind] <= MAJORITY * len(sample):
         return "number" if kinds["number"] + kinds["date"] > MAJORITY * len(sample) else "word"
     # A few texts such as "4G", "5 mg" or "1:10" are classes, and so are codes such as "12B".
-    are_measures = len(distinct) > FEW_CLASSES or (
-        len(distinct) > len(sample) / 2 and any(re.search(r"\d[.,]\d", text) for text in distinct)
+    is_exact = any(
+        re.search(r"\d[.,]\d", text) or UNIT.fullmatch(text.partition(" ")[2]) for text in distinct
     )
+    are_measures = len(distinct) > FEW_CLASSES or (len(distinct) > len(sample) / 2 and is_exact)
     if kind == "quantity":
         units = {_quantity(text)[1] for text in distinct if distinct[text] == kind}
         are_units = len(units) == 1 or all(map(UNIT.fullmatch, units))
