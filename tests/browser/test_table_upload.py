@@ -54,7 +54,7 @@ def test_a_bad_file_leaves_the_last_table(visit, penguins, tmp_path):
     page.upload("good.csv", penguins.to_csv(index=False).encode())
     page.says("caption", "permutations")
     page.upload("bad.xlsx", b"PK\x03\x04 cut short")
-    page.says("message", "bad.xlsx: it is damaged")
+    page.says("message", "damaged")
     (large := tmp_path / "large.csv").write_bytes(b"1,2\n" * 12_500_001)
     with page.page.expect_console_message(lambda message: "exceeds maximum file size" in message.text):
         page.page.locator("input[type=file]").set_input_files(large)

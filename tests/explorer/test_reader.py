@@ -87,6 +87,18 @@ def test_a_links_settings_wait_for_the_first_files_that_are_read_and_no_later_on
     assert view.store.query() == blank
 
 
+def test_chosen_columns_last_until_another_sheet_has_been_read():
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        for sheet in "ab":
+            pd.DataFrame(ROWS).add_prefix(sheet).to_excel(writer, sheet_name=sheet, index=False)
+    view = opened("table", data="upload", sheet="a", target="a1")
+    upload(view, book.getvalue(), "t.xlsx")
+    for sheet, target in [("wrong", "a1"), ("a", "a1"), ("b", "")]:
+        view.change("sheet", sheet)
+        read(view)
+        assert view.state.target == target
+
+
 def test_hand_made_bands_last_until_other_signals_have_been_read():
     view = opened("bank", tab="edit", splits="3")
     start = view.state

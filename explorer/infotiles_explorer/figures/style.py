@@ -33,6 +33,8 @@ STACKED = """{
   :host > * { max-width: none !important; min-height: auto; }
 }"""
 UNSHRUNK = "{ :host { min-height: auto !important; } }"
+# Bokeh leaves a style in force when its key is dropped, so the way back must be stated.
+STALE, CURRENT = {"opacity": "0.35"}, {"opacity": "1"}
 
 METHOD_COLOURS = {
     "tsvq": BLUE,

@@ -6,6 +6,7 @@ from typing import Any
 
 import panel as pn
 
+from ..figures.style import CURRENT, STALE
 from ..runtime.jobs import Worker
 from ..runtime.progress import Progress
 from .messages import Messages
@@ -15,7 +16,6 @@ from .view import View
 COMPUTING = "Computing…"
 FIRST_START = "Compiling the numerical kernels. A first start takes up to a minute; later ones are quick."
 STOPPED = "Stopped before the end, so the picture may not match the controls. Change one to go on."
-STALE, CURRENT = {"opacity": "0.4"}, {"opacity": "1"}
 
 # The kinds of view whose kernels this process has compiled.
 _warm: set[type] = set()

@@ -9,7 +9,19 @@ from bokeh.models import ColumnDataSource
 
 from ..panels import Readout, when_without
 from ..player import Player
-from ..style import GREY, beside, drawn_in_browser, plain_text, script, select, small_text, stack, type_size
+from ..style import (
+    CURRENT,
+    GREY,
+    STALE,
+    beside,
+    drawn_in_browser,
+    plain_text,
+    script,
+    select,
+    small_text,
+    stack,
+    type_size,
+)
 from .climb import Climb
 from .detail import Detail
 from .lanes import Lanes
@@ -105,7 +117,7 @@ class TilesFigure:
 
     def show(self, picture: Picture, focus: Focus, upto: int | None) -> None:
         """Only what is new is sent, so that a player that runs meanwhile is left alone."""
-        self.layout.update(visible=True, styles={})
+        self.layout.update(visible=True, styles=CURRENT)
         if picture is not self._picture:
             self._picture = picture
             self._show_stages(picture, upto)
@@ -119,7 +131,7 @@ class TilesFigure:
 
     def fade(self) -> None:
         """Until the next `show`, since it no longer matches the controls."""
-        self.layout.styles = {"opacity": "0.35"}
+        self.layout.styles = STALE
 
     def _show_stages(self, picture: Picture, upto: int | None) -> None:
         study, stages = picture.study, picture.stages

@@ -28,6 +28,7 @@ class Finding(NamedTuple):
     """The start of a table as it was read."""
     doubts: Sequence[str] = ()
     """The reader's warnings that an option would settle."""
+    columns: frozenset[str] = frozenset()
     has_failed: bool = False
 
 
@@ -42,7 +43,8 @@ def understood(state: UploadState, steps: Sequence[Step[Any]], results: Results)
     unclear = [problem for table in tables for problem in table.attrs.get("unclear", {}).values()]
     doubts = list(dict.fromkeys([*unclear, *(note for note in notes if named_in(note, state.reading))]))
     lines = _lines(state, state.files if doubts else groups[-1], doubts[0] if doubts else _words(values[-1]))
-    return Finding(line, lines, first_rows(tables[-1]) if tables and not unclear else "", doubts)
+    rows = first_rows(tables[-1]) if tables and not unclear else ""
+    return Finding(line, lines, rows, doubts, frozenset(name for table in tables for name in table))
 
 
 def failure(state: UploadState, problem: str) -> Finding:

@@ -46,7 +46,7 @@ class Reader(Generic[State]):
         self._layout: pn.Column | None = None
         self._panel: ReadingPanel | None = None
         self._finding, self._wanted = Finding("", ""), set(in_sight)
-        self._is_shown = False
+        self._is_shown, self._columns = False, frozenset[str]()
         self._first: State | None = None
         """The state that awaited the first upload, until one has been read."""
         self._before: State | None = None
@@ -91,10 +91,13 @@ class Reader(Generic[State]):
     def draw(self, finding: Finding) -> None:
         self._finding, self._is_shown = finding, not finding.has_failed
         self.offer(*finding.doubts)
-        if not finding.has_failed:
-            before, self._first, self._before = self._before, None, None
-            if before and (fresh := self._view.state.for_new_data()) != self._view.state:
-                self._view.store.put(fresh)
+        if finding.has_failed:
+            return
+        # Another sheet or header can bring other columns, and then it is as good as a new file.
+        is_new = self._before or not (self._first or finding.columns == self._columns)
+        self._first, self._before, self._columns = None, None, finding.columns
+        if is_new and (fresh := self._view.state.for_new_data()) != self._view.state:
+            self._view.store.put(fresh)
 
     def offer(self, *messages: str) -> None:
         """Bring into sight the controls that these name. They stay until the next upload."""

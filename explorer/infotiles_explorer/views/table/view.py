@@ -9,7 +9,7 @@ from bokeh.models import LayoutDOM, Select
 
 import infotiles as it
 
-from ...figures.style import select, small_text, stack
+from ...figures.style import CURRENT, STALE, select, small_text, stack
 from ...runtime.progress import Progress
 from ...runtime.state import Store
 from ...runtime.steps import Recipe
@@ -69,11 +69,11 @@ class _Page:
                 box.update(title=label, options=list(options), value=value)
         if scene.answer is not None:
             self._question.draw(scene.answer, state)
-            self._question.layout.update(visible=True, styles={})
+            self._question.layout.update(visible=True, styles=CURRENT)
 
     def fade(self) -> None:
         """Until the next answer, since it no longer matches the controls."""
-        self._question.layout.styles = {"opacity": "0.35"}
+        self._question.layout.styles = STALE
 
     def _report(self, at: int, box: Select, view: Any) -> None:
         def changed(_attribute: str, _old: str, new: str) -> None:
@@ -120,12 +120,7 @@ class TableView(View[TableState, Scene]):
         # Each question has an example of its own.
         if changed == "data" or (changed == "tab" and state.data == "example"):
             return state.for_new_data()
-        if changed in state.reading:
-            # These bring other columns, but a link's choice of columns waits for its table.
-            return (
-                state.for_new_data() if state.files and changed in ("sheet", "header", "separator") else state
-            )
-        if changed == "region":
+        if changed in ("region", *state.reading):
             return state
         return replace(state, picks=None, region=1, now="" if changed == "by" else state.now)
 
