@@ -116,7 +116,8 @@ def test_labels_may_be_numbers_or_absent():
         found = it.read_recordings(upload)
         assert (stretches(found), found.channels) == (expected, 6)
     assert stretches(it.read_recordings(log(label=np.where(LINES < 200, "", ACTIVITY)))) == WALK_SIT[1:]
-    both = log(hand=ACTIVITY[::-1], foot=ACTIVITY)
+    assert stretches(it.read_recordings(log(activity_id=codes, activity=ACTIVITY))) == WALK_SIT
+    both = log(hand=np.repeat(["sit", "wave"], 400), foot=ACTIVITY)
     with pytest.raises(it.InputError, match="'hand', 'foot'; set label"):
         it.read_signals(both)
     assert stretches(it.read_recordings(both, label="Foot")) == WALK_SIT
@@ -128,6 +129,15 @@ def test_subjects_are_held_out_whole(options):
     found = it.read_signals(log({"subject": 1 + LINES // 400, "time": LINES / 50}), 100, 100, **options)
     np.testing.assert_array_equal(found.frames, NOISE.reshape(8, 100, 6).swapaxes(1, 2))
     assert [name[-1] for name in found.groups] == list("11112222")
+
+
+def test_lines_that_take_turns_need_a_group():
+    upload = log({"time": LINES // 2 / 50, "sensor": ["wrist", "hip"] * 400})
+    with pytest.raises(it.InputError, match="each 'sensor' take turns; set group"):
+        it.read_signals(upload)
+    found = it.read_recordings(upload, group="sensor")
+    np.testing.assert_array_equal(found, [NOISE[::2].T, NOISE[1::2].T])
+    assert (found.groups.tolist(), found.sample_rate) == (["wrist", "hip"], 50)
 
 
 @pytest.mark.parametrize("labels", [ACTIVITY, np.repeat(["walk", "sit"], 400), np.tile(ACTIVITY[::10], 10)])

@@ -93,8 +93,8 @@ def framed(
                 f"no frame of {length} samples lies within a labelled stretch; set a shorter frame"
             )
         notes = (
-            f"there is one recording, so folds hold out its {len(set(members)):,} stretches, without the "
-            "frames that span two; a new recording may do much worse",
+            "there is one recording, so folds hold out stretches of it, and frames that span two are left "
+            "out; a new recording may do much worse",
         )
     else:
         members = np.array(groups, object)[owners[kept]]

@@ -29,6 +29,12 @@ def read_hdf5(content: bytes, name: str, most_bytes: int) -> dict[str, Any]:
         return _Reader(h5py, file, name, most_bytes).fields(file, 1)
 
 
+def _attribute(node: Any, name: str) -> Any:
+    """Only of a fixed size, as MATLAB writes these: HDF5 can crash or hang on a damaged one of any other."""
+    is_fixed = name in node.attrs and node.attrs.get_id(name).dtype.kind in "Siu"
+    return node.attrs[name].item() if is_fixed else None
+
+
 class _Reader:
     def __init__(self, h5py: Any, file: Any, name: str, most_bytes: int) -> None:
         self._h5py, self._file, self._name, self._most_bytes = h5py, file, name, most_bytes
@@ -48,12 +54,12 @@ class _Reader:
     def _value(self, node: Any, depth: int) -> Any:
         if depth > MAX_NESTING:
             raise InputError(f"{self._name} is nested deeper than the limit of {MAX_NESTING}")
-        kind = node.attrs.get("MATLAB_class", "")
-        kind = kind.decode() if isinstance(kind, bytes) else str(kind)
+        is_text = _attribute(node, "MATLAB_int_decode") == 2
+        kind = (_attribute(node, "MATLAB_class") or b"char" * is_text).decode()
         if isinstance(node, self._h5py.Group):
             return self.fields(node, depth + 1) if kind in ("struct", "") else None
         # An empty array holds its shape.
-        if node.attrs.get("MATLAB_empty"):
+        if _attribute(node, "MATLAB_empty"):
             return "" if kind == "char" else np.empty(0)
         is_cell = self._h5py.check_ref_dtype(node.dtype) is self._h5py.Reference
         is_plain = node.dtype.kind in "biuf" or node.dtype.names == ("real", "imag")

@@ -65,6 +65,8 @@ def read_log(
 
     times = [title for title in times if title not in channels]
     clock = times[0] if request.time else _best_clock(table, times, units)
+    if clock and not grouping:
+        _require_unmixed(table, clock, [title for title in rest if title not in labels], name)
     table = _in_order(table, clock, grouping, channels, name)
     rate, breaks, timed = Timing(None, np.empty(0, int), "")
     if clock:
@@ -77,6 +79,8 @@ def read_log(
     is_timed = words.nunique(dropna=False) > 1
     if is_timed:
         warn_of_twins(name, "+".join(labels), words)
+        if 2 * words.count() <= len(run_starts(words)) + 1 < len(words) / 2:
+            warn(f"{name}: only single lines have a label; to label a stretch, fill in all its lines")
     elif len(breaks):
         warn(f"{name}: its times jump or start again at sample {breaks[0] + 1:,}; it was read as unbroken")
     # Frames must not span a break, nor two subjects.
@@ -168,6 +172,9 @@ def _label_columns(table: pd.DataFrame, titles: list[str], name: str, request: R
         if not is_wanted and (request.is_sorted or not is_spare) and numeric - 1 != request.expected.channels:
             warn(f"{name}: column {fitting[0]!r} changes in steps; if it holds the classes, set label to it")
             return []
+    if len({pd.factorize(table[title])[0].tobytes() for title in fitting}) == 1:
+        # A class's name beside its number.
+        fitting = [min(fitting, key=lambda title: is_numeric(table[title]))]
     with optional_unless(request.needs_labels):
         if len(fitting) > 1:
             raise InputError(f"{name}: the labels could be in column {listed(fitting)}; set label to one")
@@ -189,6 +196,19 @@ def _best_clock(table: pd.DataFrame, times: list[str], units: Mapping[str, str])
         return round(pd.Series(ticks).nunique() / len(ticks), 1), unit is not None, not is_guess
 
     return max(times, key=worth) if len(times) > 1 else next(iter(times), None)
+
+
+def _require_unmixed(table: pd.DataFrame, clock: str, titles: list[str], name: str) -> None:
+    """Several sensors or subjects may take turns, each with a line for every moment."""
+    for title in titles:
+        may_name = not is_numeric(table[title]) or FACT_NAME.fullmatch(key(title))
+        if (
+            may_name
+            and 2 * len(run_starts(table[title])) > len(table) > SHORTEST_RUN * table[title].nunique()
+        ):
+            repeats = table[clock].duplicated().mean()
+            if repeats > 0.3 and not table.duplicated([clock, title]).any():
+                raise InputError(f"{name}: the lines of each {title!r} take turns; set group to that column")
 
 
 def _in_order(

@@ -25,7 +25,7 @@ def read_matlab(content: bytes, name: str, most_bytes: int) -> dict[str, Any]:
     """The numbers, text, cells and structures in a file. A structure's fields are named `outer.inner`."""
     from scipy.io import loadmat  # Slow to import.
 
-    if content.startswith((b"MATLAB 7.3", b"\x89HDF")):
+    if b"\x89HDF" in (content[:4], content[512:516]):
         return dict(_flattened(read_hdf5(content, name, most_bytes)))
     # Version 4 has no header and no compression, and SciPy tells it by a zero among the first bytes.
     if 0 not in content[:4]:

@@ -37,7 +37,11 @@ def read_rows(table: pd.DataFrame, file: Entry, unclear: dict[str, str], request
             raise InputError(f"{file.name}: its first row has {words[0][:40]!r} among its numbers")
     asked = {*map(key, named), key(request.time or ""), *LABEL_NAMES}
     aside = [name for name in table if key(name) in asked or _describes(name)]
-    if table.columns[0] == "1" and "1" in numeric and has_header(table) and counts_up(table["1"]):
+    # pandas writes its index without a name.
+    is_unnamed = table.columns[0] == "1" and "1" in numeric and has_header(table)
+    if is_unnamed and (
+        counts_up(table["1"]) or ("2" not in table and table["1"].dtype.kind == "i" and table["1"].is_unique)
+    ):
         aside.append("1")
     if problem := next((text for name, text in unclear.items() if name not in aside), None):
         raise InputError(problem)

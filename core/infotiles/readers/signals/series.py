@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from ..._support.errors import InputError, collected_warnings, warn
+from ..._support.errors import InputError, collected_warnings, listed, warn
 from ..files import Entry
 from ..tables.cells import MAX_BYTES, MAX_CELLS
 from ..tables.reading import read_table
@@ -41,6 +41,8 @@ def read_series(file: Entry, budget: SampleBudget, request: Request) -> list[Rec
         found = read_rows(table, file, unclear, request)
     else:
         warn(*cautions)
+        if request.is_alone and request.needs_labels and not request.is_sorted:
+            _require_columns(table, file.name, request)
         found = read_log(table, file.name, request, unclear, about["units"])
     # Without the table's size, files that are written alike are described alike.
     form = about["understood"].partition(", ")[2]
@@ -48,6 +50,14 @@ def read_series(file: Entry, budget: SampleBudget, request: Request) -> list[Rec
     for each in found:
         each.understood = understood
     return found
+
+
+def _require_columns(table: pd.DataFrame, name: str, request: Request) -> None:
+    """Later, only a log's constant columns could be listed."""
+    known = {"", "file", "folder", "split", *map(key, table)}
+    for wanted in (request.label or "", request.group or ""):
+        if key(wanted) not in known and not known.issuperset(map(key, wanted.split("+"))):
+            raise InputError(f"{name} has no column {wanted!r}; it has {listed(table, 40)}")
 
 
 def _squared(content: bytes, name: str) -> bytes:
