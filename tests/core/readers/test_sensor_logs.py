@@ -233,6 +233,8 @@ def test_columns_that_were_sorted_as_words_are_put_back():
         np.testing.assert_array_equal(
             it.read_signals({"t.csv": table.to_csv(index=False).encode()}).frames, X
         )
+    with pytest.warns(it.DataWarning, match="out of order"):
+        it.read_signals({"t.csv": table.iloc[:, ::-1].to_csv(index=False).encode()})
 
 
 def test_a_constant_word_is_the_label_only_as_a_last_resort():

@@ -134,7 +134,7 @@ def _as_table(variables: Variables, name: str, request: Request) -> pd.DataFrame
     """The variables that have a value for each sample. The columns of a matrix are numbered from 1."""
     vectors = {title: each.ravel() for title, each in variables.items() if each.size > 1 and _is_vector(each)}
     matrices = {title: each for title, each in variables.items() if each.size > 1 and title not in vectors}
-    columns = {}
+    columns: dict[str, Any] = {}
     if matrices or request.variable:
         title = _signal_name(variables if request.variable else matrices, name, request.variable)
         values = as_floats(np.squeeze(variables[title]), f"{title} in {name}")

@@ -87,9 +87,13 @@ def _like_named(names: list[str], where: str) -> list[str]:
         return names
     stems = {name.rstrip("0123456789") for name in numbered}
     counted = sorted(numbered, key=lambda name: (len(name), name))
-    if len(stems) == 1 and not re.search(r"[-\d]", stems.pop()) and numbered == sorted(numbered) != counted:
+    # Numbers with a sign or a fraction are not counts.
+    if len(stems) > 1 or re.search(r"[-\d]", stems.pop()) or numbered in (counted, counted[::-1]):
+        return numbered
+    if numbered == sorted(numbered):
         warn(f"{where}: its columns are in alphabetical order, so they were put in that of their numbers")
         return counted
+    warn(f"{where}: its columns' numbers are out of order; the samples were left in the file's order")
     return numbered
 
 

@@ -18,7 +18,8 @@ def stretches(
     `firsts` holds each part's first frame, and `starts` each frame's first sample within its part.
     """
     counts = Counter(label for each in parts if each.segments for label in each.segments.labels)
-    groups, names = [], []
+    groups = []
+    names: list[str] = []
     for each, own in zip(parts, np.split(starts, firsts[1:]), strict=True):
         borders = _borders(each, counts, SHORTEST_GROUP * length)
         first, last = (np.searchsorted(borders, own + offset, "right") - 1 for offset in (0, length - 1))
