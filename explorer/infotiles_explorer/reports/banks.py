@@ -32,7 +32,8 @@ def signals_in_words(facts: dict[str, Any]) -> str:
     rate = f"at {facts['sample_rate']:,g} Hz" if facts["sample_rate"] else "with no sample rate"
     return (
         f"{read}{facts['frames']:,} frames of {samples:,} samples{wide} {rate}; {len(facts['classes']):,} "
-        f"classes, {facts['recordings']:,} recordings, {facts['groups']:,} groups that folds keep together."
+        f"classes, {facts['recordings']:,} recording{'s' * (facts['recordings'] != 1)}, "
+        f"{facts['groups']:,} groups that folds keep together."
     )
 
 

@@ -114,6 +114,7 @@ def test_what_numpy_saves_reads_back(width, height, separator, named, form):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("3,walk,0.5;\n3,run,1.5;\n", {"1": [3, 3], "2": ["walk", "run"], "3": [0.5, 1.5]}),
         ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
         ("a,b\n1,500\n2,250\n", {"a": [1, 2], "b": [500, 250]}),
         ("a,b\nred,no\nblue,None\n", {"a": ["red", "blue"], "b": ["no", "None"]}),

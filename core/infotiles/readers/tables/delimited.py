@@ -40,6 +40,9 @@ class DelimitedText:
         if stated := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*(?=\n)', content):
             separator = separator or stated[1].decode()
             content = content[stated.end() :]
+        # Some loggers end each line, and nothing else, with a semicolon.
+        if 0 < content.count(b";", 0, 4096) == content.count(b";\n", 0, 4097) and separator != ";":
+            content = content.replace(b";\n", b"\n")
         self._content = _without_opening_comments(content, header)
         self._separator = separator or self._sniffed(decimal)
         if self._separator == " ":
