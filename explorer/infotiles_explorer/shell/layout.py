@@ -13,7 +13,7 @@ from .messages import Messages
 from .view import View
 
 # On a phone, what stands over the figure pushes it down, and does not flatten it.
-FULL_HEIGHT = "{ :host > :last-child { min-height: calc(100vh - 130px) !important; } }"
+FULL_HEIGHT = "{ :host { min-height: calc(100vh - 130px) !important; } }"
 
 
 class Controls:
@@ -55,7 +55,8 @@ def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Colu
     )
 
 
-def main_column(question: str, messages: Messages, *parts: Any) -> pn.Column:
+def main_column(question: str, messages: Messages, above: Sequence[Any], body: pn.Column) -> pn.Column:
+    body.stylesheets = [UPRIGHT + FULL_HEIGHT]
     title = Div(text=f'<h1 style="font-size: {type_size(20)}; font-weight: 500; margin: 0">{question}</h1>')
     heading = pn.Row(
         pn.pane.Bokeh(title, margin=(0, 20, 0, 0)),
@@ -64,14 +65,7 @@ def main_column(question: str, messages: Messages, *parts: Any) -> pn.Column:
         styles={"flex-wrap": "wrap"},
         sizing_mode="stretch_width",
     )
-    return pn.Column(
-        heading,
-        messages.line,
-        *parts,
-        sizing_mode="stretch_both",
-        margin=(2, 10),
-        stylesheets=[UPRIGHT + FULL_HEIGHT],
-    )
+    return pn.Column(heading, messages.line, *above, body, sizing_mode="stretch_both", margin=(2, 10))
 
 
 def embedded_column(controls: Controls, names: Sequence[str], messages: Messages, body: Any) -> pn.Column:

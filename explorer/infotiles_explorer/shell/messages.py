@@ -29,8 +29,8 @@ class Messages:
         self._message.update(text=message, visible=bool(message))
 
     def complain(self, problem: str) -> None:
-        """Say an error's message, which has no full stop."""
-        self.say(f"{problem}.")
+        """Say an error's message, as a sentence."""
+        self.say(f"{problem.removesuffix('.')}.")
 
     def describe_work(self, activity: str) -> None:
         self._activity.text = activity

@@ -35,6 +35,6 @@ class Screen:
             downloads = DownloadMenu(view, self.work.worker, self.messages.complain)
             self.sidebar = sidebar(view, self.controls, downloads.layout)
             reading = [view.reader.open()] if view.reader else []
-            self.main = main_column(kind.question, self.messages, *reading, body)
+            self.main = main_column(kind.question, self.messages, reading, body)
         else:
             self.sidebar, self.main = None, embedded_column(self.controls, embedded, self.messages, body)

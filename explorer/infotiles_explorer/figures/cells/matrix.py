@@ -41,7 +41,8 @@ class MatrixFigure:
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
             title="Information of each pair",
-            min_height=300,
+            # Stacked on a phone, a plot would otherwise give up its least height.
+            stylesheets=[":host { min-height: 300px !important; }"],
             min_border_right=20,
             outline_line_alpha=0,
             visible=False,
