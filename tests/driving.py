@@ -164,6 +164,8 @@ class Visit:
 
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        # The widget replaces its input after a first upload, and a busy browser does that late.
+        self.page.evaluate("new Promise((done) => requestIdleCallback(() => done(), {timeout: 3000}))")
         self.page.locator("input[type=file]").set_input_files(file)
 
     def recorded_class(self, number):
