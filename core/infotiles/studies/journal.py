@@ -2,11 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from .._support.errors import InputError
 
@@ -25,6 +26,33 @@ def finished_parts(journal: Path) -> dict[str, np.ndarray]:
                 key, values = json.loads(content)
                 parts[key] = np.array(values)
     return parts
+
+
+@contextmanager
+def claimed(out: Path, keys: Collection[str]) -> Iterator[dict[str, np.ndarray]]:
+    """The finished parts, if no other study is using the journal, or has left its parts there."""
+    journal = journal_of(out)
+    lock = FileLock(f"{journal}.lock", blocking=False)
+    try:
+        if not out.parent.is_dir():
+            raise InputError(f"cannot write beside {out}: there is no such folder")
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(f"another study is writing {out}; wait for it, or name another file") from error
+    except OSError as error:
+        raise InputError(f"cannot write beside {out}: {error.strerror}") from error
+    try:
+        finished = finished_parts(journal)
+        if finished.keys() - keys:
+            raise InputError(
+                f"{journal} holds an unfinished study with other settings, or from another version; "
+                "run that one again to finish it, or name another file, or delete this one"
+            )
+        yield finished
+    finally:
+        with suppress(OSError):  # Windows removes it on release.
+            Path(lock.lock_file).unlink()
+        lock.release()
 
 
 @contextmanager

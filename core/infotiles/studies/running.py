@@ -19,7 +19,7 @@ from .._support.threads import completed, slices, thread_count
 from .._support.writing import replacing
 from ..estimates.divergence import kl_divergence
 from ..estimates.information import mutual_information
-from .journal import appending, finished_parts, journal_of
+from .journal import appending, claimed, journal_of
 from .plan import Settings, Source, StudyPlan, plan_of
 from .results import FORMAT_VERSION
 
@@ -110,23 +110,23 @@ def run_study(
         raise InputError(f"{out} is a folder; name a file")
     parts = list(_parts(plan))
     keys = {part: hashlib.sha256(f"{__version__} {part!r}".encode()).hexdigest()[:20] for part in parts}
-    with ExitStack() as stack:
-        record = stack.enter_context(appending(journal_of(target)))
-        finished = finished_parts(journal_of(target))
-        waiting = [part for part in parts if keys[part] not in finished]
-        progress(len(parts) - len(waiting), len(parts))
-        ahead = PARTS_AHEAD if executor else 2 * threads
-        if executor is None:
-            executor = ThreadPoolExecutor(threads)
-            stack.callback(executor.shutdown, cancel_futures=True)
-        for done, (number, values) in enumerate(completed(Part.computed, waiting, executor, ahead), 1):
-            record(keys[waiting[number]], values)
-            finished[keys[waiting[number]]] = values
-            progress(len(parts) - len(waiting) + done, len(parts))
-    table = pd.DataFrame(_summaries({part: finished[keys[part]] for part in parts}))
-    with replacing(target) as stream:
-        table.to_csv(stream, index=False, float_format="%.8g", lineterminator="\n")
-    journal_of(target).unlink(missing_ok=True)
+    with claimed(target, set(keys.values())) as finished:
+        with ExitStack() as stack:
+            record = stack.enter_context(appending(journal_of(target)))
+            waiting = [part for part in parts if keys[part] not in finished]
+            progress(len(parts) - len(waiting), len(parts))
+            ahead = PARTS_AHEAD if executor else 2 * threads
+            if executor is None:
+                executor = ThreadPoolExecutor(threads)
+                stack.callback(executor.shutdown, cancel_futures=True)
+            for done, (number, values) in enumerate(completed(Part.computed, waiting, executor, ahead), 1):
+                record(keys[waiting[number]], values)
+                finished[keys[waiting[number]]] = values
+                progress(len(parts) - len(waiting) + done, len(parts))
+        table = pd.DataFrame(_summaries({part: finished[keys[part]] for part in parts}))
+        with replacing(target) as stream:
+            table.to_csv(stream, index=False, float_format="%.8g", lineterminator="\n")
+        journal_of(target).unlink(missing_ok=True)
     return table
 
 

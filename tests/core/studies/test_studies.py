@@ -90,6 +90,25 @@ def test_a_killed_run_resumes_and_loses_nothing(reference, tmp_path):
     assert list(tmp_path.iterdir()) == [out]
 
 
+def test_a_second_study_cannot_take_the_first_ones_journal(tmp_path):
+    out, grid = tmp_path / "out.csv", {"methods": ["tsvq"], "distributions": ["normal"], "sizes": [20, 30]}
+
+    def intrude_and_stop(done, _):
+        if done:
+            with pytest.raises(it.InputError, match="another study is writing"):
+                it.run_study(out, grid, 2)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        it.run_study(out, grid, 2, progress=intrude_and_stop)
+    kept = journal_of(out).read_bytes()
+    with pytest.raises(it.InputError, match="unfinished study with other settings"):
+        it.run_study(out, grid | {"sizes": [40]}, 2)
+    assert journal_of(out).read_bytes() == kept
+    assert len(it.run_study(out, grid, 2)) == 2
+    assert list(tmp_path.iterdir()) == [out]
+
+
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
