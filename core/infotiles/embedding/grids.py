@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from .._support.checks import one_of, whole_number
+from .._support.compiling import kernel
 from .._support.errors import InputError, listed, warn
 from .._support.threads import thread_map
 from .sets import Pool
@@ -111,13 +111,13 @@ def cell_counts(codes: np.ndarray, starts: np.ndarray, grid: RandomGrid) -> csr_
     return csr_array(_tallied(cells, starts, len(occupied)), shape=(len(starts) - 1, len(occupied)))
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _divide(cells: np.ndarray, codes: np.ndarray, slab_of_code: np.ndarray, radix: int) -> None:
     for point in range(len(cells)):
         cells[point] = cells[point] * radix + slab_of_code[codes[point]]
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _tallied(
     cells: np.ndarray, starts: np.ndarray, occupied: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 from scipy.special import rel_entr
 
+from .._support.compiling import kernel
 from .._support.errors import listed
 from ..partitions.ranking import sort_order
 from ..partitions.result import Construction, Partition
@@ -100,7 +101,7 @@ def uncut_axes(tree: CutTree, points: np.ndarray, names: Sequence[str]) -> tuple
     return (f"{listed(uncut)} never cut, so the estimate cannot see it; use more rows or smaller cells",)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _count_in_boxes(
     points: np.ndarray, starts: np.ndarray, low: np.ndarray, high: np.ndarray, labels: np.ndarray
 ) -> np.ndarray:
@@ -123,7 +124,7 @@ def _count_in_boxes(
     return counts
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _label_counts(
     members: np.ndarray, spans: np.ndarray, labels: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orth
 from scipy.special import ndtri
 
 from .._support.checks import Seed, generator, whole_number
+from .._support.compiling import kernel
 from .._support.errors import InputError, warn
 from .._support.threads import slices, thread_map
 from ..partitions.growth import halved
@@ -252,7 +252,7 @@ def _largest_score(x: _Binning, y: _Binning, orders: np.ndarray) -> np.ndarray:
     return scores.max(axis=1)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _tables(x: np.ndarray, y: np.ndarray, orders: np.ndarray, height: int, width: int) -> np.ndarray:
     tables = np.zeros((len(orders), height, width))
     for shuffle in range(len(orders)):

@@ -9,11 +9,11 @@ and Samengo's (2019) model.
 import math
 from functools import cache
 
-import numba
 import numpy as np
 import scipy  # It imports its slow stats only when they are used.
 from scipy.special import betainc, digamma, expit, hyperu, logit, softmax
 
+from .._support.compiling import kernel
 from ..partitions.tables import combined, entropy
 from .chance import Z95
 from .result import Finding
@@ -202,7 +202,7 @@ def _affinity_laws(step: int) -> np.ndarray:
     return np.concatenate(laws) + 1e-9
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _count_laws(
     cells: np.ndarray, own: np.ndarray, other: np.ndarray, affinities: np.ndarray, psi: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

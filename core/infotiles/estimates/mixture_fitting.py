@@ -9,13 +9,15 @@ import math
 import numba
 import numpy as np
 
-kernel = numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+from .._support.compiling import kernel
+
+fast_kernel = kernel(fastmath=True, error_model="numpy")
 single = np.float32
 # So many rows' shares of every part stay in the processor's nearest cache.
 CHUNK = 256
 
 
-@kernel
+@fast_kernel
 def ladder(
     x: np.ndarray,
     y: np.ndarray,
@@ -71,7 +73,7 @@ def _exp(power: np.float32) -> np.float32:
     return root
 
 
-@kernel
+@fast_kernel
 def _split(parts: np.ndarray) -> None:
     """Replace each of the first half of `parts` by its two halves across its long axis."""
     half = len(parts) // 2
@@ -87,7 +89,7 @@ def _split(parts: np.ndarray) -> None:
             parts[child, 3], parts[child, 4], parts[child, 5] = xx - dx * dx, xy - dx * dy, yy - dy * dy
 
 
-@kernel
+@fast_kernel
 def _densities(
     parts: np.ndarray, x: np.ndarray, y: np.ndarray, shares: np.ndarray, density: np.ndarray
 ) -> None:
@@ -111,7 +113,7 @@ def _densities(
             density[row] += share
 
 
-@kernel
+@fast_kernel
 def _improve(
     parts: np.ndarray,
     xs: np.ndarray,
@@ -160,7 +162,7 @@ def _improve(
     return likelihood
 
 
-@kernel
+@fast_kernel
 def _information(
     parts: np.ndarray, xs: np.ndarray, ys: np.ndarray, shares: np.ndarray, density: np.ndarray
 ) -> tuple[float, float]:

@@ -3,10 +3,10 @@
 import math
 from functools import lru_cache
 
-import numba
 import numpy as np
 from scipy.special import digamma
 
+from .._support.compiling import kernel
 from .mixtures import Fit
 from .variables import Variable, joint_labels
 
@@ -63,7 +63,7 @@ def _expected_log_scatter(dims: int, freedom: int) -> float:
     return float(np.sum(digamma((freedom - np.arange(dims)) / 2) + np.log(2)))
 
 
-@numba.njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+@kernel(fastmath={"reassoc", "contract"})
 def _log_scatter(points: np.ndarray, classes: np.ndarray) -> tuple[float, int]:
     """ln |scatter within classes| by Gram–Schmidt, or NaN if it is singular; and how many classes occur."""
     sizes = np.zeros(classes.max() + 1)

@@ -2,11 +2,11 @@
 
 import math
 
-import numba
 import numpy as np
 from scipy.special import entr, rel_entr, xlogy
 
 from .._support.checks import not_negative
+from .._support.compiling import kernel
 from .._support.errors import InputError
 from ..partitions import growth
 from ..partitions.chance import hypergeometric_means
@@ -130,7 +130,7 @@ def _chosen_penalty(lambdas: np.ndarray, scores: np.ndarray, total: float, varia
     return min(lambdas[enough.argmax()], math.log1p(len(variances)) * math.sqrt(2 * variances.mean()))
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _shared_out(
     root_bias: float, biases: np.ndarray, cut_nodes: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
@@ -142,7 +142,7 @@ def _shared_out(
     return parts
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _steps_of_splitting(gains: np.ndarray, cut_nodes: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
     """The first tree of the path in which each node is split. The trees are nested."""
     steps, worth = np.full(len(gains), len(lambdas)), np.zeros(len(gains))

@@ -8,13 +8,13 @@ import math
 from dataclasses import dataclass
 from functools import cache
 
-import numba
 import numpy as np
 from scipy.special import polygamma, softmax
 
+from .._support.compiling import kernel
 from .mixtures import Fit
 
-kernel = numba.njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+fast_kernel = kernel(fastmath={"reassoc", "contract"})
 # Sizes of bias, in units of 1/√n: from none to far above the noise.
 BIASES = np.concatenate([[0], 0.03 * 3.0 ** np.arange(7)])
 # Over samples, the curve's points at j ≤ k covary roughly as SCATTER ψ′(k) (j / k)^SCATTER_DECAY.
@@ -70,7 +70,7 @@ def _trigamma(k: int) -> float:
     return float(polygamma(1, k))
 
 
-@kernel
+@fast_kernel
 def _moments(terms: np.ndarray) -> tuple[np.ndarray, float, float]:
     """Each row's mean, the variance of the first less the second, and that of the last."""
     n, curve = terms.shape[1], np.zeros(len(terms))
@@ -86,7 +86,7 @@ def _moments(terms: np.ndarray) -> tuple[np.ndarray, float, float]:
     return curve, noise / n, spread / n
 
 
-@kernel
+@fast_kernel
 def _under_each_bias(
     curve: np.ndarray, noise: float, precisions: np.ndarray, volumes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -104,7 +104,7 @@ def _under_each_bias(
     return means, variances, evidence
 
 
-@kernel
+@fast_kernel
 def _with_model(
     means: np.ndarray,
     variances: np.ndarray,

@@ -2,9 +2,9 @@
 
 import math
 
-import numba
 import numpy as np
 
+from .._support import compiling
 from .._support.checks import number_between
 from .._support.errors import InputError
 from .._support.threads import slices, thread_map
@@ -66,7 +66,7 @@ def _mean_log_density(points: np.ndarray) -> float:
     return sum(sums) / n - math.log(n)
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@compiling.kernel(fastmath=True)
 def _sum_of_log_weights(points: np.ndarray, start: int, stop: int) -> float:
     total, first = 0.0, 0
     for point in range(start, stop):

@@ -3,6 +3,8 @@
 import numba
 import numpy as np
 
+from .._support.compiling import kernel
+
 LANES = 32
 # Filters are applied this many taps at a time, so that partial sums stay in registers.
 TAPS = 8
@@ -19,7 +21,7 @@ def kernel_filters(low_pass: np.ndarray, high_pass: np.ndarray) -> tuple[np.ndar
     return filters, length // 2 - 1
 
 
-@numba.njit(nogil=True, cache=True, fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"})
 def weighted_means(frames: np.ndarray, window: np.ndarray) -> np.ndarray:
     """Weighted by the squared window, so that the energies of the mean and the rest add up to the frame's."""
     means, weights = np.zeros(len(frames)), window**2
@@ -32,7 +34,7 @@ def weighted_means(frames: np.ndarray, window: np.ndarray) -> np.ndarray:
     return means
 
 
-@numba.njit(nogil=True, cache=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def leaf_energies(
     frames: np.ndarray,
     baselines: np.ndarray,
@@ -72,7 +74,7 @@ def leaf_energies(
                 out[first + lane, leaf] = energy[lane]
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _load(frames: np.ndarray, baselines: np.ndarray, window: np.ndarray, bands: np.ndarray) -> None:
     lanes, length = frames.shape
     for time in range(0 if lanes < LANES else length, len(bands)):
@@ -86,7 +88,7 @@ def _load(frames: np.ndarray, baselines: np.ndarray, window: np.ndarray, bands: 
                 bands[time, at] = (frames[at, time] - baselines[at]) * window[time]
 
 
-@numba.njit(nogil=True, cache=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _split(band: np.ndarray, wrapped: np.ndarray, filters: np.ndarray, reach: int, mirrored: int) -> None:
     """Replace `band` by its lower child followed by its upper. Under an odd node low-pass gives the upper."""
     size, lanes = band.shape

@@ -2,11 +2,12 @@
 
 import math
 
-import numba
 import numpy as np
 
+from .._support.compiling import kernel
 
-@numba.njit(nogil=True, cache=True)
+
+@kernel
 def excess_information(
     parent: np.ndarray,
     by_parent: np.ndarray,
@@ -47,7 +48,7 @@ def excess_information(
     return excess / n
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _table_excess(table: np.ndarray, c_log_c: np.ndarray) -> float:
     """Σ c·ln c over a table, less its expectation. Shuffling keeps the margins, so all else cancels."""
     cells, classes = table.shape
@@ -72,7 +73,7 @@ def _table_excess(table: np.ndarray, c_log_c: np.ndarray) -> float:
     return excess
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _hypergeometric_mean(values: np.ndarray, size: int, marked: int, drawn: int) -> float:
     """The mean of `values[c]`, where c of the `drawn` out of `size` are marked."""
     mode = (drawn + 1) * (marked + 1) // (size + 2)
@@ -92,7 +93,7 @@ def _hypergeometric_mean(values: np.ndarray, size: int, marked: int, drawn: int)
     return total / mass
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def hypergeometric_means(
     values: np.ndarray, sizes: np.ndarray, marked: np.ndarray, drawn: np.ndarray
 ) -> np.ndarray:

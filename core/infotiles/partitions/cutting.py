@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-kernel = numba.njit(nogil=True, cache=True)
+from .._support.compiling import kernel
+
 Grown = tuple[np.ndarray, np.ndarray]
 
 

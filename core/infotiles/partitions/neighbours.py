@@ -3,11 +3,11 @@
 import numba
 import numpy as np
 
+from .._support.compiling import kernel
 from .._support.threads import slices, thread_map
 from .growth import halved
 from .ranking import sort_order
 
-kernel = numba.njit(nogil=True, cache=True)
 LEAST_PER_LEAF = 12
 QUERIES_PER_TASK = 8192
 DEEPEST = 256
@@ -87,7 +87,7 @@ def _distance(points: np.ndarray, point: int, queries: np.ndarray, query: int) -
     return distance
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _nearest(
     points: np.ndarray,
     spans: np.ndarray,
@@ -133,7 +133,7 @@ def _nearest(
             out[query, column] = best[ranks[column]]
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _count_in_tree(
     points: np.ndarray,
     spans: np.ndarray,

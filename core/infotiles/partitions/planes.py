@@ -9,9 +9,9 @@ import math
 import numba
 import numpy as np
 
+from .._support.compiling import kernel
 from .._support.threads import slices, thread_map
 
-kernel = numba.njit(nogil=True, cache=True)
 inlined = numba.njit(inline="always")
 BITS = 29
 FAR = 2 << BITS

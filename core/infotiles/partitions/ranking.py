@@ -3,7 +3,8 @@
 import numba
 import numpy as np
 
-kernel = numba.njit(nogil=True, cache=True)
+from .._support.compiling import kernel
+
 # Stretches this short are left to one closing pass of insertion.
 SHORT = 24
 MOST_BUCKETS = 1 << 15

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from .._support.compiling import kernel
 from .ranking import sort_order
 
 
@@ -49,7 +49,7 @@ class CutTree:
         return _count(points, self.cut_of_node, self.cut_axes, self.cut_values)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _boxes(
     nodes: np.ndarray, axes: np.ndarray, values: np.ndarray, dims: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -63,7 +63,7 @@ def _boxes(
     return low, high
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _count(points: np.ndarray, cut_of_node: np.ndarray, axes: np.ndarray, values: np.ndarray) -> np.ndarray:
     counts = np.zeros(len(cut_of_node), np.int64)
     counts[0] = points.shape[1]

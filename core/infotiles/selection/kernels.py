@@ -1,7 +1,8 @@
 """The passes over a table that forward selection makes. Inner loops run along a row."""
 
-import numba
 import numpy as np
+
+from .._support.compiling import kernel
 
 CLIP = 2.0
 # Scores are held as bytes, since a pass is as fast as the table can be fetched.
@@ -11,7 +12,7 @@ COLUMNS_AT_ONCE = 2048
 ROUNDING = 1e-6
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def clipped_scores(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Each column of those rows, standardised and clipped, in whole `STEPS`. Constant columns become 0."""
     columns = table.shape[1]
@@ -39,7 +40,7 @@ def clipped_scores(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return scores
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def class_moments(scores: np.ndarray, classes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Each class's sum of each column, and each column's sum of squares."""
     sums, squares = np.zeros((count, scores.shape[1]), np.float32), np.zeros(scores.shape[1])
@@ -52,7 +53,7 @@ def class_moments(scores: np.ndarray, classes: np.ndarray, count: int) -> tuple[
     return sums, squares
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def weighted_rows(table: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """`weights @ table`, in single precision, without a copy of a table of bytes."""
     result = np.zeros(table.shape[1], np.float32)

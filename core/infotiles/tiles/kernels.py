@@ -5,8 +5,9 @@ Tiles arrive as rows of whole numbers, sorted so that those of one track are nei
 relative to a signal whose power is 1.
 """
 
-import numba
 import numpy as np
+
+from .._support.compiling import kernel
 
 # The columns of a row. Its band is LOW to HIGH, and its stretch FIRST to LAST of PARTS.
 FORM, CHANNEL, WINDOW, STEP, LOW, HIGH, FIRST, LAST, PARTS, STATISTIC = range(10)
@@ -31,7 +32,7 @@ FAINT_LEVEL = 0.2
 TOP = 0.45
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, inline="always")
+@kernel(fastmath=True, inline="always")
 def _mean_and_spread(track: np.ndarray, start: np.uint64, end: np.uint64) -> tuple[np.float32, np.float32]:
     total = squares = np.float32(0)
     for at in range(start, end):
@@ -42,13 +43,13 @@ def _mean_and_spread(track: np.ndarray, start: np.uint64, end: np.uint64) -> tup
     return mean, np.sqrt(squares / np.float32(end - start))
 
 
-@numba.njit(nogil=True, cache=True, inline="always")
+@kernel(inline="always")
 def _in_order(bits: np.int32) -> np.int32:
     """A float's bits as an integer that sorts as the float does, or back. Only integers' maxima vectorise."""
     return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _summarise(track: np.ndarray, tiles: np.ndarray, tile: int, faint: float, out: np.ndarray) -> int:
     """Fill `out` for `tile` and those after it that share its track. Returns the next tile.
 
@@ -117,7 +118,7 @@ def _summarise(track: np.ndarray, tiles: np.ndarray, tile: int, faint: float, ou
     return after
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, inline="always")
+@kernel(fastmath=True, inline="always")
 def _running_sums(signal: np.ndarray, mean: float, margin: int, sums: np.ndarray) -> None:
     total = 0.0
     for at in range(len(signal)):
@@ -130,7 +131,7 @@ def _running_sums(signal: np.ndarray, mean: float, margin: int, sums: np.ndarray
         sums[np.uint64(margin + len(signal) + at)] = total + at * after
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, inline="always")
+@kernel(fastmath=True, inline="always")
 def _weigh(
     sums: np.ndarray, first: int, gap: int, weights: np.ndarray, edges: int, track: np.ndarray
 ) -> None:
@@ -142,7 +143,7 @@ def _weigh(
         track[at] = total
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def haar_tiles(
     samples: np.ndarray,
     starts: np.ndarray,
@@ -191,7 +192,7 @@ def haar_tiles(
     return out
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _log(value: np.float32) -> np.float32:
     """To single precision, by the series of 2 artanh. Unlike `np.log`, it is vectorised."""
     bits = np.float32(value).view(np.int32)
@@ -203,7 +204,7 @@ def _log(value: np.float32) -> np.float32:
     return np.float32(exponent) * np.float32(np.log(2)) + (ratio + ratio) * series
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def spectral_tiles(below: np.ndarray, bounds: np.ndarray, tiles: np.ndarray, top: int) -> np.ndarray:
     """Tiles of one channel and window, from its `powers_below`, whose rows LOW, HIGH and `top` number."""
     out = np.empty((len(bounds) - 1, len(tiles)))
@@ -224,7 +225,7 @@ def spectral_tiles(below: np.ndarray, bounds: np.ndarray, tiles: np.ndarray, top
     return out
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def means_and_spreads(
     samples: np.ndarray, starts: np.ndarray, ends: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

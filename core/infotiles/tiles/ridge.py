@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import brentq
 from scipy.special import softmax
 
+from .._support.compiling import kernel
 from .._support.threads import slices
 
 CLIP = 3.0
@@ -98,7 +98,7 @@ def _likeness(scores: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     return np.exp(exponents, out=exponents)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _distances(scores: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     distances = np.zeros((len(scores), landmarks.shape[1]), np.float32)
     for row in range(len(scores)):

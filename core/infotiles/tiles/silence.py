@@ -1,14 +1,15 @@
 """Where a recording's sound begins and ends."""
 
-import numba
 import numpy as np
+
+from .._support.compiling import kernel
 
 # Silence is this far below the loudest stretch, in power: 30 dB.
 QUIET = 1e-3
 STRETCH_SECONDS = 0.02
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def sounding_span(samples: np.ndarray, stretch: int) -> tuple[int, int]:
     """The first sample that sounds, and the one after the last. They are equal if all is constant."""
     # Constant ends go first: they may stand apart from the baseline, and so look loud.
@@ -54,7 +55,7 @@ def sounding_span(samples: np.ndarray, stretch: int) -> tuple[int, int]:
     return (first, last) if last - first > 1 else (start, end)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _quiet_samples(samples: np.ndarray, origin: int, direction: int, most: int, least: float) -> int:
     """How many samples from `origin` on stay near it."""
     for count in range(most):

@@ -5,8 +5,9 @@ Frames are short and many, so they are transformed side by side, with every inne
 
 from functools import cache
 
-import numba
 import numpy as np
+
+from .._support.compiling import kernel
 
 LANES = 32
 
@@ -44,7 +45,7 @@ def _tables(window: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray
     return taper * np.sqrt(2 / window / (taper @ taper)), rows, cosines, sines
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _powers_below(
     samples: np.ndarray,
     starts: np.ndarray,
@@ -109,7 +110,7 @@ def _powers_below(
     return below, bounds
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _transform(work: np.ndarray, cosines: np.ndarray, sines: np.ndarray) -> None:
     """Cooley and Tukey's, in place. The first half of the rows is real, and the second imaginary."""
     half, width = len(work) // 2, 1

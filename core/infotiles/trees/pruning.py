@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._support.checks import not_negative, one_of, real_array, whole_number
+from .._support.compiling import kernel
 from .._support.errors import InputError
 from .nodes import ROOT, Node, child_columns, children_of
 
@@ -245,7 +245,7 @@ def _checked_tree(children: ArrayLike, nodes: int) -> tuple[np.ndarray, np.ndarr
     return links, np.array(top_down, dtype=np.int64)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def _best_of_each_size(
     gains: np.ndarray, children: np.ndarray, top_down: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

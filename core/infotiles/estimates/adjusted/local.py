@@ -1,8 +1,8 @@
 """Shuffles among rows whose conditions are alike, after Runge (2018)."""
 
-import numba
 import numpy as np
 
+from ..._support.compiling import kernel
 from ..._support.threads import slices
 from ...partitions.ranking import levels
 from ..normals import less_class_means
@@ -64,7 +64,7 @@ def _overfit(conditions: Conditions, groups: np.ndarray) -> float:
     return float(free * (free - 2 * lost + np.sum(overlaps**2)) / (free - lost) ** 2)
 
 
-@numba.njit(nogil=True, cache=True)
+@kernel
 def shuffles(uniforms: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     """A Fisher–Yates shuffle from each row, within stretches. `firsts` has the start of each place's."""
     orders = np.zeros(uniforms.shape, np.int32)
