@@ -44,9 +44,7 @@ class DataTab(Tab[DataScene]):
             included = steps.results.of(steps.included)
         except it.InputError as error:
             included, excluded, problem = signals, [], error
-        # An upload's layout stands beside its preview.
-        facts = signal_facts(included) | ({"layout": ""} if steps.state.uses_upload else {})
-        caption = signals_in_words(facts) + noted(signals.notes, most=6)
+        caption = signals_in_words(signal_facts(included)) + noted(signals.notes, most=6)
         hint = HINT if steps.state.uses_upload and not steps.state.group else ""
         yield DataScene(signals_picture(signals, excluded), caption + hint, excluded)
         if problem:

@@ -42,8 +42,6 @@ def about(study: it.TileStudy, state: TilesState) -> str:
         data = f"Known answer{', before the shuffle' * state.shuffle}: {example.answer}."
     else:
         data = recordings_in_words(study.recordings)
-    if state.uses_upload:
-        data = data.removeprefix(f"Read {study.recordings.layout}. ")  # It stands beside the preview.
     return data + noted(notes_of(study), 2)
 
 
