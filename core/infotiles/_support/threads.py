@@ -13,6 +13,7 @@ import numba
 from threadpoolctl import ThreadpoolController
 
 from .checks import whole_number
+from .hosting import checkpoint, hooked, on_checkpoint
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -33,9 +34,9 @@ def thread_map(
     """Results in the order of `items`."""
     workers = thread_count(workers)
     if workers == 1 or len(items) < 2:
-        return [function(item) for item in items]
+        return [_checked(function, item) for item in items]
     with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(partial(_as_task, function), items))
+        return list(pool.map(partial(_as_task, function, host=on_checkpoint.get()), items))
 
 
 class _SerialAlgebra:
@@ -70,11 +71,12 @@ def completed(
 ) -> Iterator[tuple[int, Result]]:
     """Each item's number and result, as they finish. At most `ahead` items are made or waiting at a time."""
     numbered = enumerate(items)
+    host = on_checkpoint.get() if isinstance(executor, ThreadPoolExecutor) else None
     running: dict[Future[Result], int] = {}
     try:
         while True:
             for number, item in islice(numbered, ahead - len(running)):
-                running[executor.submit(_as_task, function, item)] = number
+                running[executor.submit(_as_task, function, item, host)] = number
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -88,10 +90,11 @@ def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def _as_task(function: Callable[[Item], Result], item: Item) -> Result:
-    token = _is_task.set(True)
-    try:
-        with serial_algebra:
-            return function(item)
-    finally:
-        _is_task.reset(token)
+def _checked(function: Callable[[Item], Result], item: Item) -> Result:
+    checkpoint()
+    return function(item)
+
+
+def _as_task(function: Callable[[Item], Result], item: Item, host: Callable[[], None] | None) -> Result:
+    with hooked(_is_task, True), hooked(on_checkpoint, host), serial_algebra:
+        return _checked(function, item)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
+from .._support.caching import cached_property
 from .._support.checks import one_of, whole_number
 from .._support.errors import InputError, collected_warnings, warn
 from .._support.threads import completed, thread_count, thread_map

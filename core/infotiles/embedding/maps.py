@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .._support.caching import cached_property
 from .._support.checks import Seed, one_of, whole_number
 from .._support.errors import InputError, collected_warnings, warn
 from ..containers.sets import Sets

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from copy import copy
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from .._support.caching import cached_property
 from .._support.checks import several, whole_number
 from .._support.errors import InputError, collected_warnings, warn
 from .._support.labels import group_codes

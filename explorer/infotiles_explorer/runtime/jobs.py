@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -13,11 +13,9 @@ import panel as pn
 import infotiles as it
 from infotiles.frontend.runtime import collected_warnings, serial_algebra
 
+from .turns import Cancelled, Turn
 from .upstream import event_loop_of
 
-# A job's first step answers a control. The later steps of long jobs queue apart, and cannot hold it up.
-_FIRST_STEPS = ThreadPoolExecutor(3, "infotiles")
-_LATER_STEPS = ThreadPoolExecutor(2, "infotiles-long")
 _FINISHED = object()
 # Quicker work shows no progress, which would only flicker.
 PATIENCE_SECONDS = 0.3
@@ -27,7 +25,10 @@ State = TypeVar("State")
 
 
 class Worker:
-    """Runs one job at a time for one visitor. A newer job cancels the older, and so does leaving."""
+    """Runs one job at a time for one visitor. A newer job cancels the older.
+
+    A long job stands still while the page has no connection, and is cancelled when the page is discarded.
+    """
 
     def __init__(
         self, on_busy: Callable[[bool], None], on_error: Callable[[str], None], beside: "Worker | None" = None
@@ -37,7 +38,8 @@ class Worker:
         self._on_busy, self._on_error = on_busy, on_error
         self._job: Iterator[Any] | None = None
         self._task: Future[None] | None = None
-        self._turn: asyncio.Lock = beside._turn if beside else asyncio.Lock()
+        self._turn: Turn | None = None
+        self._alone: asyncio.Lock = beside._alone if beside else asyncio.Lock()
         pn.state.on_session_destroyed(lambda _: self.cancel())
 
     @cached_property
@@ -45,23 +47,28 @@ class Worker:
         return event_loop_of(self._document)
 
     def start(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
-        """Advance `job` in the pool, and draw each thing that it yields."""
+        """Advance `job` in a thread, and draw each thing that it yields."""
         self.cancel()
-        self._job = job
-        self._task = asyncio.run_coroutine_threadsafe(self._run(job, draw), self._loop)
+        self._job, self._turn = job, Turn(self._is_connected, after=self._turn)
+        self._task = asyncio.run_coroutine_threadsafe(self._run(job, self._turn, draw), self._loop)
 
     def cancel(self) -> None:
         self._job = None
-        if self._task:
+        if self._task and self._turn:
             self._task.cancel()
+            self._turn.cancel()
 
-    async def _run(self, job: Iterator[Any], draw: Callable[[Any], None]) -> None:
+    def _is_connected(self) -> bool:
+        session = getattr(self._document.session_context, "session", None)
+        return bool(session and session.connection_count)
+
+    async def _run(self, job: Iterator[Any], turn: Turn, draw: Callable[[Any], None]) -> None:
         announcement = asyncio.create_task(self._announce(job))
         try:
-            pool = _FIRST_STEPS
-            while (result := await self._step(job, pool)) is not _FINISHED:
+            while (result := await self._step(job, turn)) is not _FINISHED:
                 await self._on_page(job, partial(draw, result))
-                pool = _LATER_STEPS
+        except Cancelled:
+            return
         except it.InputError as error:
             await self._on_page(job, partial(self._on_error, str(error)))
         except Exception as error:
@@ -72,11 +79,11 @@ class Worker:
             announcement.cancel()
         await self._on_page(job, partial(self._on_busy, False))
 
-    async def _step(self, job: Iterator[Any], pool: ThreadPoolExecutor) -> Any:
-        """A step that still waits can be cancelled. One that has begun keeps its turn until it ends."""
-        await self._turn.acquire()
-        step = pool.submit(_advance, job)
-        step.add_done_callback(lambda _: self._loop.call_soon_threadsafe(self._turn.release))
+    async def _step(self, job: Iterator[Any], turn: Turn) -> Any:
+        """A cancelled step has the page's results to itself until it reaches a checkpoint."""
+        await self._alone.acquire()
+        step = turn.submit(partial(_advance, job))
+        step.add_done_callback(lambda _: self._loop.call_soon_threadsafe(self._alone.release))
         return await asyncio.wrap_future(step)
 
     async def _announce(self, job: Iterator[Any]) -> None:
@@ -105,11 +112,11 @@ class Worker:
 
 async def last_of(job: Iterator[State], is_wanted: Callable[[], bool]) -> State | None:
     """For a request that has no page. It gives None once the result is no longer wanted."""
-    last, pool = None, _FIRST_STEPS
+    last, turn = None, Turn()
     while is_wanted():
-        if (result := await asyncio.wrap_future(pool.submit(_advance, job))) is _FINISHED:
+        if (result := await asyncio.wrap_future(turn.submit(partial(_advance, job)))) is _FINISHED:
             return last
-        last, pool = result, _LATER_STEPS
+        last = result
     return None
 
 

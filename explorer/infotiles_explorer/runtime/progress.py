@@ -1,13 +1,17 @@
-"""A library call that reports to a callback, as a job that yields, and so can be cancelled."""
+"""A library call that reports to a callback, as a job that yields its progress."""
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextvars import copy_context
+from concurrent.futures import Future, wait
 from typing import Any, NamedTuple, TypeVar
 
+from infotiles.frontend.runtime import checkpoint
+
+from .turns import Cancelled, Turn, current_turn, stand_aside
+
 SECONDS_BETWEEN_REPORTS = 0.5
-# A cancelled job is never told. It is only no longer advanced, and a shared one even stays in the cache.
+# Several visitors may await one call, so it stands still only once none of them asks, and later ends.
+UNASKED_SECONDS = 1
 ABANDONED_SECONDS = 3
 
 Value = TypeVar("Value")
@@ -23,36 +27,39 @@ class Progress(NamedTuple):
         return f"{self.stage}… {self.share:.0%}"
 
 
-class _Abandoned(Exception):
-    pass
-
-
 def reporting(function: Callable[..., Value]) -> Callable[..., Iterator[Progress | Value]]:
     """A twin for `Results.unfolding`. `function` takes `progress`, and lets that raise."""
 
     def twin(*args: Any, **kwargs: Any) -> Iterator[Progress | Value]:
-        latest, asked = None, time.monotonic()
+        latest, asked = Progress("Computing", 0), time.monotonic()
 
         def report(stage: str, share: float) -> None:
             nonlocal latest
             if time.monotonic() - asked > ABANDONED_SECONDS:
-                raise _Abandoned
+                raise Cancelled
             latest = Progress(stage, share)
+            checkpoint()
 
         def start() -> Future[Value]:
-            pool = ThreadPoolExecutor(1, "infotiles-reporting")
-            try:
-                return pool.submit(copy_context().run, lambda: function(*args, **kwargs, progress=report))
-            finally:
-                pool.shutdown(wait=False)
+            def is_awaited() -> bool:
+                if (unasked := time.monotonic() - asked) > ABANDONED_SECONDS:
+                    turn.cancel()
+                return unasked < UNASKED_SECONDS
+
+            turn = Turn(is_awaited, after=current_turn())
+            return turn.submit(lambda: function(*args, **kwargs, progress=report))
 
         work = start()
         while True:
+            stand_aside()
+            if (asker := current_turn()) and not asker.is_wanted:
+                time.sleep(SECONDS_BETWEEN_REPORTS)
+                yield latest
+                continue
             asked = time.monotonic()
             if not wait([work], SECONDS_BETWEEN_REPORTS).done:
-                if latest:
-                    yield latest
-            elif isinstance(work.exception(), _Abandoned):
+                yield latest
+            elif isinstance(work.exception(), Cancelled):
                 work = start()
             else:
                 yield work.result()

@@ -1,55 +1,129 @@
 """The values of one page's steps, each kept until the step changes."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
+from infotiles.frontend.runtime import checkpoint, hooked, on_claim
+
+from .memory import PageMemory, Sizes, sizes_of
 from .sharing import SHARED
 from .steps import Step
+from .turns import Cancelled
 
 Value = TypeVar("Value")
+
+_END: Any = object()
+
+
+class _Kept(NamedTuple):
+    value: Any
+    sizes: Sizes
+    """Empty unless it counts against the page's memory."""
 
 
 class Results:
     """It serves one thread at a time."""
 
     def __init__(self) -> None:
-        self._slots: dict[str, dict[Hashable, Any]] = {}
+        self.memory = PageMemory()
+        self._slots: dict[str, dict[Hashable, _Kept]] = {}
 
     def of(self, step: Step[Value]) -> Value:
         def computed() -> Value:
-            return self._applied(step.function, step)
+            work = self._prepared(step.function, step)
+            checkpoint()
+            if not step.is_private:
+                return work()
+            with self.memory.claiming() as owner, hooked(on_claim, partial(self.memory.claim, owner)):
+                return work()
+
+        def shared() -> Value:
+            while True:
+                try:
+                    return SHARED.get(step.key, computed)
+                except Cancelled:
+                    checkpoint()  # If this passes, it was another visitor's job that ended.
 
         if not step.slot:
             return computed()
-        make = (lambda: SHARED.get(step.key, computed)) if _may_share(step) else computed
-        return self.keep(step.slot, step.key, make, step.most)
+        return self._kept(
+            step.slot, step.key, shared if _may_share(step) else computed, step.most, step.is_private
+        )
 
     def unfolding(self, step: Step[Any], twin: Callable[..., Iterator[Value]]) -> Iterator[Value]:
         """Ever more complete values. `twin` takes the step's arguments, and ends with the step's value."""
         if self.has(step):
             yield self.of(step)
             return
-        values = self._applied(twin, step)
-        for value in SHARED.unfolding(step.key, values) if _may_share(step) else values:
+        start = self._prepared(twin, step)
+        if step.is_private:
+            self._make_room(step.slot, step.most)
+        values = (
+            _shared(step, start) if _may_share(step) else self._own(start) if step.is_private else start()
+        )
+        for value in values:
             yield value
         if step.slot:
-            self.keep(step.slot, step.key, lambda: value, step.most)
+            self._kept(step.slot, step.key, lambda: value, step.most, step.is_private)
 
     def has(self, step: Step[Any]) -> bool:
         return step.key in self._slots.get(step.slot, ())
 
     def keep(self, slot: str, key: Hashable, make: Callable[[], Value], most: int = 1) -> Value:
-        """Also for what is no step, such as a picture that is slow to prepare."""
+        """For what is no step, such as a picture that is slow to prepare."""
+        return self._kept(slot, key, make, most, self.memory.has_files)
+
+    def forget_uploads(self) -> None:
+        """Drop all that may have come from one, to make room for the next."""
+        for kept in self._slots.values():
+            for key in [key for key in kept if kept[key].sizes]:
+                del kept[key]
+        self._count()
+
+    def _kept(self, slot: str, key: Hashable, make: Callable[[], Value], most: int, counts: bool) -> Value:
         kept = self._slots.setdefault(slot, {})
         if key not in kept:
-            # The oldest goes first, so that two large values are never held at once.
-            if len(kept) >= most:
-                del kept[next(iter(kept))]
-            kept[key] = make()
-        return kept[key]
+            self._make_room(slot, most)
+            value = make()
+            kept[key] = _Kept(value, sizes_of(value) if counts else {})
+            if counts:
+                self._count()
+        return kept[key].value
 
-    def _applied(self, function: Callable[..., Value], step: Step[Any]) -> Value:
-        return function(*map(self.of, step.args), **{name: self.of(arg) for name, arg in step.kwargs.items()})
+    def _make_room(self, slot: str, most: int) -> None:
+        """The oldest goes first, so that two large values are never held at once."""
+        kept = self._slots.get(slot, {})
+        if len(kept) >= most and kept.pop(next(iter(kept))).sizes:
+            self._count()
+
+    def _count(self) -> None:
+        self.memory.keep(each.sizes for kept in self._slots.values() for each in kept.values())
+
+    def _own(self, start: Callable[[], Iterator[Value]]) -> Iterator[Value]:
+        """Its claim on memory lasts from one value to the next."""
+        values = start()
+        with self.memory.claiming() as owner:
+            while True:
+                with hooked(on_claim, partial(self.memory.claim, owner)):
+                    value = next(values, _END)
+                if value is _END:
+                    return
+                yield value
+
+    def _prepared(self, function: Callable[..., Value], step: Step[Any]) -> Callable[[], Value]:
+        return partial(
+            function, *map(self.of, step.args), **{name: self.of(arg) for name, arg in step.kwargs.items()}
+        )
+
+
+def _shared(step: Step[Any], start: Callable[[], Iterator[Value]]) -> Iterator[Value]:
+    while True:
+        try:
+            yield from SHARED.unfolding(step.key, start())
+            return
+        except Cancelled:
+            checkpoint()
 
 
 def _may_share(step: Step[Any]) -> bool:

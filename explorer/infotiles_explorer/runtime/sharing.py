@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .turns import Baton, Cancelled
+
 MAX_BYTES = 256 * 10**6
 # Even a small result counts as this much, so that their number is bounded too.
 LEAST_BYTES = 10**5
@@ -24,10 +26,10 @@ class _Entry:
     """A series of ever more complete results, of which only the latest is kept."""
 
     rest: Iterator[Any]
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    baton: Baton = field(default_factory=Baton)
     latest: Any = _NOTHING
     steps: int = 0
-    error: Exception | None = None
+    error: BaseException | None = None
     weight: int = LEAST_BYTES
 
 
@@ -47,14 +49,15 @@ class SharedResults:
     def unfolding(self, key: Hashable, steps: Iterator[Result]) -> Iterator[Result]:
         """From wherever other visitors have brought these `steps`, to their end.
 
-        Unfinished steps stay in the cache, so they must not refer to a page.
+        Unfinished steps stay in the cache, so they must not refer to a page. If the visitor who advances them
+        is cancelled, all who wait get `Cancelled`, and may ask again.
         """
         with self._lock:
             entry = self._entries.setdefault(key, _Entry(steps))
             self._entries.move_to_end(key)
         seen = 0
         while True:
-            with entry.lock:
+            with entry.baton.held():
                 if entry.steps == seen and entry.error is None:
                     self._advance(key, entry)
                 if entry.error is not None:
@@ -71,7 +74,7 @@ class SharedResults:
     def _advance(self, key: Hashable, entry: _Entry) -> None:
         try:
             result = next(entry.rest, _NOTHING)
-        except Exception as error:
+        except (Exception, Cancelled) as error:
             entry.error = error
             with self._lock:
                 self._entries.pop(key, None)

@@ -7,7 +7,10 @@ from typing import Any
 
 import panel_material_ui as pmui
 
+import infotiles as it
+
 from ..runtime.files import File
+from ..runtime.memory import PageMemory
 from ..runtime.upstream import Message, drop_chunks, screen_messages
 
 # Bokeh closes a connection whose message passes 20 MB, and a chunk grows when it is encoded.
@@ -23,11 +26,12 @@ class Upload:
         label: str,
         suffixes: Sequence[str],
         most_megabytes: int,
+        memory: PageMemory,
         on_files: Callable[[tuple[File, ...]], None],
         on_problem: Callable[[str], None],
         several: bool = False,
     ) -> None:
-        self._on_files, self._on_problem = on_files, on_problem
+        self._memory, self._on_files, self._on_problem = memory, on_files, on_problem
         self._most_bytes = most_megabytes * 10**6
         self._too_large = f"That file could not be uploaded. The limit is {most_megabytes} MB."
         self.widget = pmui.FileInput(
@@ -45,32 +49,50 @@ class Upload:
         )
         self.widget.param.watch(self._receive, "value", onlychanged=False)
         screen_messages(self.widget, self._admit)
-        self._received, self._was_refused = 0, False
+        self._received, self._refusal = 0, ""
 
     def _admit(self, message: Message) -> bool:
         """The browser checks the size too, but the server cannot rely on that."""
         status = message["status"]
         if status == "upload_event":
+            self._refusal = self._refusal if self._received else ""
             self._received += len(message["data"]) + BYTES_PER_CHUNK_BESIDES
-        is_refused = status == "error" or self._received > self._most_bytes * 1.1
-        if is_refused:
+            self._refusal = self._refusal or self._objection()
+        elif status == "error" or not self._received:
+            self._refusal = self._too_large if status == "error" else ""
+        if self._refusal:
             drop_chunks(self.widget)
-            self._on_problem(self._too_large)
+            self._on_problem(self._refusal)
+        if self._refusal or status in ("finished", "error"):
+            self._memory.release(self)
         if status in ("finished", "error"):
-            self._received, self._was_refused = 0, is_refused
-        return status != "error" and not (is_refused and status == "upload_event")
+            self._received = 0
+        return status != "error" and not (self._refusal and status == "upload_event")
+
+    def _objection(self) -> str:
+        if self._received > self._most_bytes * 1.1:
+            return self._too_large
+        try:
+            # A file's chunks are joined into a copy.
+            self._memory.claim(self, 2 * self._received, "That upload", "upload less", replaces=True)
+        except it.InputError as error:
+            return f"{error}."
+        return ""
 
     def _receive(self, event: Any) -> None:
         names, contents = self.widget.filename, event.new
         if not self.widget.multiple:
             names, contents = [names], [contents]
         if not event.new:
-            self._on_problem(self._too_large if self._was_refused else "That file is empty.")
+            self._on_problem(self._refusal or "That file is empty.")
         elif sum(map(len, contents)) > self._most_bytes:
             self._on_problem(self._too_large)
         else:
             distinct = numbered(names)
-            self._on_files(tuple(map(File, distinct, contents)))
+            files = tuple(map(File, distinct, contents))
+            for file in files:
+                self._memory.hold(file, file.content)
+            self._on_files(files)
             if renamed := [new for old, new in zip(names, distinct, strict=True) if new != old]:
                 self._on_problem(
                     f"Files that share a name were numbered, as in {renamed[0]}, and a script expects those "

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from scipy.special import ndtr
 
+from ..._support.caching import cached_property
 from ...partitions.tables import combined
 from ..variables import Variable
 

@@ -42,11 +42,13 @@ class Reader(Generic[State]):
         The options `in_sight` are always offered. `arranged` adapts the state to new files, or refuses them.
         """
         self._view, self._steps, self._in_sight, self._arranged = view, steps, in_sight, arranged
-        self.upload = Upload(label, (), most_megabytes, self.receive, view.say, several)
+        self.upload = Upload(label, (), most_megabytes, view.results.memory, self.receive, view.say, several)
         self._layout: pn.Column | None = None
         self._panel: ReadingPanel | None = None
         self._finding, self._wanted = Finding("", ""), set(in_sight)
         self._is_shown, self._columns = False, frozenset[str]()
+        self._read: int | None = None
+        """The serial number of the upload that the page's results come from."""
         self._first: State | None = None
         """The state that awaited the first upload, until one has been read."""
         self._before: State | None = None
@@ -81,6 +83,9 @@ class Reader(Generic[State]):
         """It goes before the view's own, and yields only what is not yet on show."""
         if self._is_shown or not (state.uses_upload and state.files):
             return
+        if self._read != (serial := state.files[0].serial):
+            self._read = serial
+            self._view.results.forget_uploads()
         try:
             finding = understood(state, self._steps(state), self._view.results)
         except Exception as error:

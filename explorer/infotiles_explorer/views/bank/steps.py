@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import infotiles as it
 from infotiles.frontend.banks import AUTO_DEPTH
 from infotiles.frontend.nodes import Node
+from infotiles.frontend.runtime import cached_property
 
 from ...reports.recordings import classes_in
 from ...runtime.results import Results

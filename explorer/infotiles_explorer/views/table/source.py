@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 import infotiles as it
 from infotiles.frontend.files import column_named
+from infotiles.frontend.runtime import cached_property
 
 from ...runtime.results import Results
 from ...runtime.steps import Step, call

@@ -1,12 +1,12 @@
 """The library calls that a state of the tiles view stands for."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 import infotiles as it
+from infotiles.frontend.runtime import cached_property
 
 from ...reports.recordings import classes_in
 from ...runtime.results import Results

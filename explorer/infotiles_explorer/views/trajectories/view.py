@@ -53,7 +53,7 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
     def __init__(self, store: Store[TrajectoriesState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
         self._figure = TrajectoriesFigure()
-        self.upload = Upload("Open a study", [".csv"], MAX_MEGABYTES, self._receive, say)
+        self.upload = Upload("Open a study", [".csv"], MAX_MEGABYTES, self.results.memory, self._receive, say)
         self._table = _table()
         self._errors = row(
             self._table,
