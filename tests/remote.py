@@ -24,28 +24,47 @@ def objects_in(tree):
 class Remote:
     """`faults` gathers what the page complains of, and a dropped connection."""
 
-    def __init__(self):
+    def __init__(self, cookies=()):
         self.faults, self._numbers, self._waiting, self._leaving = [], itertools.count(), [], False
-        self._document = asyncio.get_running_loop().create_future()
+        self.cookies = list(cookies)
         self.last_heard, self._message_id = time.monotonic(), None
 
-    async def arrive(self, url, query):
-        page = await AsyncHTTPClient().fetch(f"{url}?{query}", request_timeout=PATIENCE_SECONDS)
-        token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
+    async def arrive(self, url, query, **headers):
+        """Open a page, and wait for its first picture."""
+        await self.fetch(url, query, **headers)
+        assert await self.join(url, self.token), "the page's own token was refused"
+        ready = {"type": "event", "name": "document_ready", "values": {"type": "map"}}
+        await self._answered({"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": ready})
+        return self
+
+    async def fetch(self, url, query, **headers):
+        page = await AsyncHTTPClient().fetch(
+            f"{url}?{query}", headers=headers | self._cookie_header(), request_timeout=PATIENCE_SECONDS
+        )
+        self.cookies += [cookie.partition(";")[0] for cookie in page.headers.get_list("Set-Cookie")]
+        self.token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
+
+    async def join(self, url, token):
+        """Connect to a page and read its models. False if the server closes the connection instead."""
         address = HTTPRequest(
             url.replace("http", "ws", 1) + "ws",
+            headers=self._cookie_header(),
             connect_timeout=PATIENCE_SECONDS,
             request_timeout=PATIENCE_SECONDS,
         )
         self._socket = await websocket_connect(address, subprotocols=["bokeh", token], max_message_size=2**28)
-        await self._read()
+        if not await self._read():
+            return False
+        self._document, self._leaving = asyncio.get_running_loop().create_future(), False
         self._listener = asyncio.create_task(self._listen())
         await self._send("PULL-DOC-REQ", {})
         self.models = list(objects_in(await asyncio.wait_for(self._document, PATIENCE_SECONDS)))
         self._message_id = self.find(name="message")["id"]
-        ready = {"type": "event", "name": "document_ready", "values": {"type": "map"}}
-        await self._answered({"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": ready})
-        return self
+        return True
+
+    @property
+    def close_code(self):
+        return self._socket.close_code
 
     def find(self, **attributes):
         return next(model for model in self.models if attributes.items() <= model["attributes"].items())
@@ -75,6 +94,9 @@ class Remote:
         self._leaving = True
         self._socket.close()
         await self._listener
+
+    def _cookie_header(self):
+        return {"Cookie": "; ".join(self.cookies)} if self.cookies else {}
 
     async def _answered(self, event):
         answer, start = asyncio.get_running_loop().create_future(), time.monotonic()

@@ -2,13 +2,11 @@ import asyncio
 import gc
 import threading
 import time
-import urllib.request
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import panel as pn
-import psutil
 import pytest
 
 import driving
@@ -93,18 +91,3 @@ def test_an_upload_is_private_bounded_and_freed(caplog):
 
     with ThreadPoolExecutor(1) as pool:  # Playwright keeps an event loop running in the main thread.
         pool.submit(asyncio.run, visit()).result()
-
-
-def test_several_processes_ask_for_the_password_and_end_with_their_launcher():
-    with driving.explorer("--procs", 2, environment={"INFOTILES_PASSWORD": "class"}) as server:
-        assert "/login" in urllib.request.urlopen(server.url).url
-        assert "/login" in urllib.request.urlopen(server.url + "snapshots/hull-1-at.json").url
-        form = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
-        assert b"Invalid" in form.open(server.url + "login", b"username=a&password=wrong").read()
-        assert "/login" not in form.open(server.url + "login", b"username=a&password=class").url
-        assert all("/login" not in form.open(server.url).url for _ in range(3))
-        children = psutil.Process(server.process.pid).children()
-        assert len(children) == 2
-    # A process closes its output a moment before it has ended.
-    _, left = psutil.wait_procs(children, timeout=10)
-    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)

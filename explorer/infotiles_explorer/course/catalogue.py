@@ -37,8 +37,7 @@ class Course:
         self.served = served or {}
         self.problems: list[str] = []
         self._lessons: dict[str, Lesson | None] = {}
-        if folder is None and os.environ.get(OWN_FOLDER):
-            folder = Path(os.environ[OWN_FOLDER]).expanduser()
+        folder = own_folder(folder)
         own = self._files_in(folder) if folder else {}
         mine = self._lesson_files(own)
         self.files = self._lesson_files(self._files_in(BUILT_IN)) | mine
@@ -98,6 +97,11 @@ class Course:
             if named.setdefault(name := _name_of(file.name), file) != file:
                 self.problems.append(f"{file.name}: {named[name].name} already has the name “{name}”.")
         return named
+
+
+def own_folder(given: Path | None) -> Path | None:
+    named = os.environ.get(OWN_FOLDER)
+    return given or (Path(named).expanduser() if named else None)
 
 
 def _name_of(file_name: str) -> str:

@@ -1,7 +1,10 @@
 """The course on a server: the page for an address, and the route for a step's snapshots."""
 
+import os
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +16,7 @@ from ..runtime.jobs import last_of
 from ..runtime.settings import Text, Whole
 from ..runtime.sharing import SHARED
 from ..views import VIEWS
-from .catalogue import Course
+from .catalogue import Course, own_folder
 from .exercises import SETS
 from .hands_on import HANDS_ON
 from .lessons import Served
@@ -23,6 +26,7 @@ from .stops import MAX_LISTED_STATES
 
 COURSE_PAGES = ("home", "lessons", "glossary", *HANDS_ON)
 SNAPSHOT_ROUTE = r"/snapshots/(.+)-(\d{1,4})-(before|at(?:-\d{1,4})*)\.json"
+SECONDS_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,31 @@ def course_page(view: str, query: Mapping[str, str], course: Course, host: Host)
         return pages.lesson(name, lesson)
     missing = [f"There is no lesson “{name[:40]}” to open."] if name else []
     return pages.front(is_list=view == "lessons", problems=missing)
+
+
+class RecentPages:
+    """A class that opens one link shares its HTML, until the teacher saves a file."""
+
+    def __init__(self, served: Served, folder: Path | None) -> None:
+        self._served, self._folder = served, own_folder(folder)
+        self._kept = lru_cache(16)(self._made)
+
+    def page(self, view: str, lesson: str) -> bytes:
+        return self._kept(view, lesson, _edition(self._folder))
+
+    def _made(self, view: str, lesson: str, _edition: object) -> bytes:
+        return course_page(view, {"lesson": lesson}, Course(self._served, self._folder), "server").encode()
+
+
+def _edition(folder: Path | None) -> object:
+    """It changes with any file in the folder itself. Pictures in folders below wait for the clock."""
+    if folder is None:
+        return None
+    try:
+        files = {(file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in os.scandir(folder)}
+    except OSError:
+        return object()
+    return frozenset(files), time.monotonic() // SECONDS_KEPT
 
 
 class SnapshotHandler(AuthRequestHandler):

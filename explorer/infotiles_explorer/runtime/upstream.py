@@ -10,11 +10,19 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 from bokeh.document import Document
+from panel.io import server as panel_server
 from panel.util import edit_readonly
 
 Message = dict[str, Any]
 # JavaScript for MathJax's converter in Bokeh's bundle. In public, it typesets only inside Bokeh's own models.
 TEX_TO_SVG = 'Bokeh.require("models/text/mathjax/index").tex2svg'
+# Panel's handlers of a page's address and of its WebSocket. No option makes them ignore a visitor's page id.
+DocHandler, WSHandler = panel_server.DocHandler, panel_server.WSHandler
+
+
+def application_of(server: Any) -> Any:
+    """Tornado's, whose `add_handlers` can replace Bokeh's routes. `extra_patterns` come after those."""
+    return server._tornado
 
 
 def screen_messages(widget: pmui.FileInput, admit: Callable[[Message], bool]) -> None:

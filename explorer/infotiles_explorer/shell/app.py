@@ -1,8 +1,7 @@
 """The page around a view: its navigation, and the URL that holds its state."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 import panel as pn
@@ -12,7 +11,6 @@ import infotiles as it
 
 from ..course.catalogue import Course
 from ..course.hands_on import HANDS_ON
-from ..course.pages import Host
 from ..course.serving import COURSE_PAGES, LessonAddress, course_page
 from ..figures.style import BLUE
 from ..locations import ASSETS
@@ -59,20 +57,22 @@ def schemas() -> dict[str, Schema[Any]]:
     }
 
 
-def create_page(
-    served: Mapping[str, it.Signals] | None = None,
-    lessons: Path | None = None,
-    host: Host = "panel",
-    refusal: str = "",
-) -> Any:
-    """A new page for one visitor. A `refusal` takes the place of a view, though not of the course."""
-    query = {key: values[-1].decode(errors="replace") for key, values in pn.state.session_args.items()}
-    name = query.get("view", "bank" if query or served else "home").lower()
+def asked_for(
+    arguments: Mapping[str, Sequence[bytes]], served: Mapping[str, it.Signals]
+) -> tuple[str, dict[str, str]]:
+    """The name of the page that a request asks for, and the keys of its address."""
+    query = {key: values[-1].decode(errors="replace") for key, values in arguments.items()}
+    return query.get("view", "bank" if query or served else "home").lower(), query
+
+
+def create_page(served: Mapping[str, it.Signals] | None = None) -> Any:
+    """A new page for one visitor. Only `panel serve` asks here for one of the course."""
+    name, query = asked_for(pn.state.session_args, served or {})
     if name in COURSE_PAGES:
         plain = pn.Template("{{ html | safe }}")
-        plain.add_variable("html", course_page(name, query, Course(served, lessons), host))
+        plain.add_variable("html", course_page(name, query, Course(served), "panel"))
         return plain
-    return pn.pane.Str(refusal) if refusal else _view_page(name, query, served or {})
+    return _view_page(name, query, served or {})
 
 
 def _view_page(name: str, query: Mapping[str, str], served: Mapping[str, it.Signals]) -> pmui.Page:

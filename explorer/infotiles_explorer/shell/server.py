@@ -4,13 +4,11 @@ import contextlib
 import errno
 import gc
 import os
-import secrets
 import socket
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import panel as pn
 import psutil
@@ -20,13 +18,13 @@ from tornado.process import task_id
 
 import infotiles as it
 
-from ..course.serving import SNAPSHOT_ROUTE, SnapshotHandler
 from .app import create_page
+from .handover import Processes
+from .login import Login
+from .routes import Site, add_routes, session_options
 
 USUAL_PORT = 5006
 EVERY_ADDRESS = ("0.0.0.0", "::")
-MAX_PAGES = 200
-FULL = f"This server already has {MAX_PAGES} pages open. Please try again in a minute."
 
 
 def serve(
@@ -46,12 +44,8 @@ def serve(
     host = "localhost" if address in EVERY_ADDRESS else address
     names = {host, "localhost", "127.0.0.1", *(_own_names() if address in EVERY_ADDRESS else [])}
 
-    server: Any
-
-    def page() -> Any:
-        # A page of the course is plain HTML, so its session stays empty.
-        is_full = sum(bool(session.document.roots) for session in server.get_sessions()) >= MAX_PAGES
-        return create_page(served, lessons, "server", FULL if is_full else "")
+    site = Site(served, lessons, Processes(procs))
+    login = {"auth_provider": Login(password, port)} if password else {}
 
     # Panel collects garbage whenever a visitor leaves, and need not walk the libraries each time.
     gc.freeze()
@@ -60,19 +54,19 @@ def serve(
     launcher = os.getpid()
     with contextlib.suppress(KeyboardInterrupt):
         server = pn.serve(
-            page,
+            lambda: create_page(served),
             port=port,
             address=address,
             websocket_origin=[*(f"{name}:{port}" for name in names if ":" not in name), *origins],
-            extra_patterns=[(SNAPSHOT_ROUTE, SnapshotHandler, {"served": served, "folder": lessons})],
             num_procs=procs,
-            basic_auth=password,
-            cookie_secret=secrets.token_hex(32) if password else None,
             check_unused_sessions_milliseconds=5000,
             show=False,
             start=False,
             verbose=False,
+            **session_options(),
+            **login,
         )
+        add_routes(server, site)
         server.start()
         if not task_id():
             print(f"The explorer is at http://{host}:{port}/  (Ctrl+C stops it)", flush=True)
