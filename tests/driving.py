@@ -135,7 +135,7 @@ class Visit:
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (result := condition()):
-            assert not self.faults
+            assert not self.faults, self.faults
             assert time.monotonic() < deadline, f"waited in vain; the page says {self.text('message')!r}"
             self.page.wait_for_timeout(50)
         return result

@@ -13,6 +13,7 @@ import panel as pn
 import infotiles as it
 from infotiles.frontend.runtime import collected_warnings, serial_algebra
 
+from .tether import is_away
 from .turns import Cancelled, Turn
 from .upstream import event_loop_of
 
@@ -60,7 +61,7 @@ class Worker:
 
     def _is_connected(self) -> bool:
         session = getattr(self._document.session_context, "session", None)
-        return bool(session and session.connection_count)
+        return bool(session and session.connection_count and not is_away(session.id))
 
     async def _run(self, job: Iterator[Any], turn: Turn, draw: Callable[[Any], None]) -> None:
         announcement = asyncio.create_task(self._announce(job))

@@ -12,11 +12,13 @@ from tornado.web import ErrorHandler, RequestHandler, authenticated
 
 from ..course.lessons import Served
 from ..course.serving import COURSE_PAGES, SNAPSHOT_ROUTE, RecentPages, SnapshotHandler
-from ..runtime.upstream import DocHandler, WSHandler, application_of
+from ..runtime.tether import is_away
+from ..runtime.upstream import DocHandler, application_of
 from .admission import Line
 from .app import asked_for
 from .claims import Claims
 from .handover import Processes, was_handed_over
+from .reconnection import TetheredSocket, script_route
 
 MAX_PAGES = 200
 FULL = f"This server already has {MAX_PAGES} pages open. Please try again in a minute."
@@ -62,6 +64,7 @@ def add_routes(server: Any, site: Site) -> None:
     routes = [
         (r"/?", PageHandler, shared | {"course": RecentPages(site.served, site.lessons)}),
         (r"/ws", SocketHandler, shared),
+        script_route(),
         (SNAPSHOT_ROUTE, SnapshotHandler, {"served": site.served, "folder": site.lessons}),
         (r"/(?:autoload.js|metadata)", ErrorHandler, {"status_code": 404}),
     ]
@@ -116,7 +119,7 @@ class PageHandler(DocHandler):
         await super().get()
 
 
-class SocketHandler(WSHandler):
+class SocketHandler(TetheredSocket):
     def initialize(self, site: Site, **_: Any) -> None:
         self._site, self._page = site, ""
 
@@ -134,16 +137,20 @@ class SocketHandler(WSHandler):
     def open(self) -> None:
         site, sessions = self._site, self.application_context.sessions
         connections = next((each.connection_count for each in sessions if each.id == self._page), None)
-        if not (
-            self._page and self.current_user and site.claims.admits(self._page, _marks(self), connections)
-        ):
+        connections = 0 if is_away(self._page) else connections
+        earlier = site.sockets.get(self._page)
+        if not self._page:
+            self.close(GONE, "Unknown token.")  # `tether.js` knows a restart by these words.
+        elif not (self.current_user and site.claims.admits(self._page, _marks(self), connections)):
             self.close(GONE, "This page has ended.")
-            return
-        # The server may not yet have noticed that the last connection was cut.
-        if earlier := site.sockets.get(self._page):
-            earlier.close(GONE, "This page has been opened again.")
-        site.sockets[self._page] = self
-        super().open()
+        elif not self.is_returning:
+            # The server may not yet have noticed that the last connection was cut.
+            if earlier:
+                earlier.close(GONE, "This page has been opened again.")
+            site.sockets[self._page] = self
+            self.open_page(self._page)
+        elif not self.resume(earlier):
+            self.close(GONE, "This page has ended.")
 
     def _is_ours(self, token: str) -> bool:
         try:

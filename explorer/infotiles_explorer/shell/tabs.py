@@ -6,12 +6,18 @@ from typing import Any, Generic, Protocol, TypeVar
 import panel as pn
 import panel_material_ui as pmui
 from bokeh.layouts import column
+from bokeh.models import ColumnDataSource, CustomJS
 
 from ..runtime.settings import Choice
 from ..runtime.state import Store
 from .controls import on_edit
 
 LOW = {"minHeight": "32px", "paddingBlock": 0, "textTransform": "none"}
+# Until the server has opened the chosen tab, the last one's figure must not stand under it.
+UNTIL_OPENED = """
+const view = Bokeh.index.find_one(stack)
+if (view) view.el.style.visibility = chosen.tags[0] === opened.tags[0] ? "" : "hidden"
+"""
 
 
 class HasLayout(Protocol):
@@ -38,7 +44,17 @@ class Tabs(Generic[Page]):
             sizing_mode="stretch_width",
         )
         self._stack = column(sizing_mode="stretch_both")
+        # Models that are never drawn hold the tabs' numbers, since a change to any other lays the page out.
+        chosen, self._opened = ColumnDataSource(syncable=False), ColumnDataSource()
+        self._stack.tags = [chosen, self._opened]
         self._open(getattr(store.state, name))
+        chosen.tags = [self._bar.active]
+        compare = CustomJS(
+            code=UNTIL_OPENED, args={"stack": self._stack, "chosen": chosen, "opened": self._opened}
+        )
+        for model in (chosen, self._opened):
+            model.js_on_change("tags", compare)
+        self._bar.jscallback(active="chosen.tags = [cb_obj.active]", args={"chosen": chosen})
         on_edit(self._bar, "active", lambda index: on_input(name, self._values[index]))
         store.follow(name, self._open)
         stack = pn.pane.Bokeh(self._stack, sizing_mode="stretch_both")
@@ -46,6 +62,7 @@ class Tabs(Generic[Page]):
 
     def _open(self, value: str) -> None:
         self._bar.active = self._values.index(value)
+        self._opened.tags = [self._bar.active]
         if value not in self.pages:
             self.pages[value] = self._build(value)
             self._stack.children = [page.layout for page in self.pages.values()]
