@@ -35,7 +35,9 @@ def unpacked(
 
 
 def _is_archive(name: str, content: bytes) -> bool:
-    return name.lower().endswith(".zip") or not any(part in content for part in OFFICE_PARTS)
+    if name.lower().endswith((".zip", ".xlsx", ".xlsm", ".ods")):
+        return name.lower().endswith(".zip")
+    return not any(part in content for part in OFFICE_PARTS)
 
 
 def _member(
