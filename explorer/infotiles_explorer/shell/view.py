@@ -26,6 +26,11 @@ class Download(Generic[State]):
     file_name: str
     make: Callable[[State], str | bytes]
     """It runs in a thread, but never while the view computes."""
+    tag: Callable[[State], str] | None = None
+    """What ends the file's stem, where unlike files would share a name. It runs as `make` does."""
+
+    def name_for(self, state: State) -> str:
+        return self.file_name.replace(".", f"-{self.tag(state)}.", 1) if self.tag else self.file_name
 
 
 class View(Generic[State, Scene]):
