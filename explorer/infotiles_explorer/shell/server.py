@@ -19,6 +19,7 @@ from tornado.process import task_id
 import infotiles as it
 
 from .app import create_page
+from .economy import economise
 from .handover import Processes
 from .login import Login
 from .routes import Site, add_routes, session_options
@@ -47,6 +48,7 @@ def serve(
     site = Site(served, lessons, Processes(procs))
     login = {"auth_provider": Login(password, port)} if password else {}
 
+    economise()
     # Panel collects garbage whenever a visitor leaves, and need not walk the libraries each time.
     gc.freeze()
     # The event loop takes Python's lock many times for one message, and would wait 5 ms for it each time.
