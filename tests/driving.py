@@ -84,7 +84,7 @@ def running(*arguments, environment=None):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        env=os.environ | (environment or {}),
+        env=os.environ | {"INFOTILES_PRECOMPILE": "0"} | (environment or {}),
     )
     try:
         printed = ""

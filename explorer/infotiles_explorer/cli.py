@@ -68,6 +68,9 @@ def command(
         from .reports.recordings import read  # NumPy would slow down --help.
 
         served = {data.resolve().name: read(data, **reading)} if data else {}
+        from .runtime.compiling import start_compiling
+
+        start_compiling()
         from .shell.server import serve  # Slow to import, so only once the input is known to be good.
 
         serve(served, lessons, address, port, allow_origin, procs, password, open_browser=not no_browser)

@@ -157,6 +157,12 @@ class Count(Whole):
 class Typed(Whole):
     """A whole number that is typed."""
 
+    def typed(self, text: str) -> int | str | None:
+        """What a box holds. Other text than a number is left for `checked` to refuse."""
+        if re.fullmatch(r"\s*[-+]?(\d{1,18}|\d{1,3}(,\d{3}){1,5})\s*", text):
+            return int(text.replace(",", ""))
+        return text.strip() or None
+
 
 SEED = Typed("Seed", 0, 999_999)
 

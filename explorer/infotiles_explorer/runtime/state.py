@@ -50,7 +50,8 @@ class Schema(Generic[State]):
         }
 
     def _refusal(self, name: str, value: Any) -> it.InputError:
-        return it.InputError(f"{name} must be {self.settings[name].expected}, not “{str(value)[:40]}”")
+        given = "empty" if value in (None, "") else f"“{str(value)[:40]}”"
+        return it.InputError(f"{name} must be {self.settings[name].expected}, not {given}")
 
 
 class Store(Generic[State]):

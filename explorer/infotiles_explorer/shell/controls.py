@@ -15,7 +15,17 @@ def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) 
     setting = store.schema.settings[name]
 
     def shown(value: Any) -> Any:
+        if isinstance(setting, Typed):
+            return setting.written(value)
         return list(value) if isinstance(setting, Choices) else value
+
+    def report(value: Any) -> None:
+        if isinstance(setting, Typed):
+            on_input(name, setting.typed(value))
+            # What was refused must not stay in the box, beside the picture of another value.
+            widget.value = shown(getattr(store.state, name))
+        else:
+            on_input(name, value)
 
     value = shown(getattr(store.state, name))
     common = {"label": setting.label, "value": value, "sizing_mode": "stretch_width", "margin": (7, 14)}
@@ -25,18 +35,16 @@ def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) 
         widget = pmui.Select(options=setting.options, size="small", **common)
     elif isinstance(setting, Switch):
         widget = pmui.Switch(**common | {"margin": (0, 14)})
-    elif isinstance(setting, Typed):
-        # Its two small buttons have no names, and the arrow keys do their work.
-        widget = pmui.IntInput(size="small", sx={"& button": {"display": "none"}}, **common)
     elif isinstance(setting, Count):
         stops = {f"{stop:,}": stop for stop in setting.stops(value)}
         widget = pmui.DiscreteSlider(options=stops, size="small", **common)
-    elif isinstance(setting, Number):
+    elif isinstance(setting, Number) and not isinstance(setting, Typed):
         kind = pmui.IntSlider if isinstance(setting, Whole) else pmui.FloatSlider
         widget = kind(start=setting.low, end=setting.high, step=setting.step, size="small", **common)
     else:
+        # Whole numbers too, since `IntInput` ignores whatever is typed after its first Enter.
         widget = pmui.TextInput(size="small", max_length=MAX_TEXT, **common)
-    on_edit(widget, "value", lambda value: on_input(name, value))
+    on_edit(widget, "value", report)
     store.follow(name, lambda value: widget.param.update(value=shown(value)))
     return widget
 

@@ -7,9 +7,13 @@ import panel_material_ui as pmui
 
 from ..figures.style import VERMILION, plain_text
 
+# What a message is about. Each lasts as long as its cause.
+INPUT, WORK, DOWNLOAD = "input", "work", "download"
+
 
 class Messages:
     def __init__(self) -> None:
+        self._said = dict.fromkeys((INPUT, WORK, DOWNLOAD), "")
         look = {"border-left": f"4px solid {VERMILION}", "padding": "4px 8px"}
         self._message = plain_text("message", styles=look)
         self._activity = plain_text("activity", align="center")
@@ -25,12 +29,15 @@ class Messages:
             visible=False,
         )
 
-    def say(self, message: str) -> None:
-        self._message.update(text=message, visible=bool(message))
+    def say(self, message: str, about: str = INPUT) -> None:
+        """It takes the place of the last message `about` the same, which an empty one takes back."""
+        self._said[about] = message
+        text = " ".join(dict.fromkeys(filter(None, self._said.values())))
+        self._message.update(text=text, visible=bool(text))
 
-    def complain(self, problem: str) -> None:
+    def complain(self, problem: str, about: str) -> None:
         """Say an error's message, as a sentence."""
-        self.say(f"{problem.removesuffix('.')}.")
+        self.say(f"{problem.removesuffix('.')}.", about)
 
     def describe_work(self, activity: str) -> None:
         self._activity.text = activity

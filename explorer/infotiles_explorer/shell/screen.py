@@ -32,7 +32,7 @@ class Screen:
         self.work = Work(view, self.messages, self.controls.hide_unused)
         body = view.recorder.above(self.work.body) if view.recorder else self.work.body
         if embedded is None:
-            downloads = DownloadMenu(view, self.work.worker, self.messages.complain)
+            downloads = DownloadMenu(view, self.work.worker, self.messages)
             self.sidebar = sidebar(view, self.controls, downloads.layout)
             reading = [view.reader.open()] if view.reader else []
             self.main = main_column(kind.question, self.messages, reading, body)

@@ -21,6 +21,12 @@ DISTRIBUTIONS = {
     "Checkerboard": "checkerboard",
 }
 PAIRS = {"Shifted normals": "shifted", "Narrow and wide normals": "scaled", "Mixture and normal": "mixture"}
+# What P and Q are, unless they are swapped.
+SIDES = {
+    "shifted": ("a normal whose mean is shifted by 1", "a standard normal"),
+    "scaled": ("a normal of standard deviation 0.5", "a standard normal"),
+    "mixture": ("a mixture with two humps on each axis", "a standard normal"),
+}
 PAIR_MAKERS: Mapping[str, Callable[..., Distribution]] = {
     "shifted": it.datasets.shifted_normals,
     "scaled": it.datasets.scaled_normals,
@@ -33,7 +39,7 @@ class DistributionState:
     mode: Annotated[str, Choice("Estimate", MODES)] = "information"
     distribution: Annotated[str, Choice("Distribution", DISTRIBUTIONS)] = "normal"
     r: Annotated[float, Number("Correlation r", -0.99, 0.99, step=0.01)] = 0.8
-    pair: Annotated[str, Choice("P and Q", PAIRS)] = "shifted"
+    pair: Annotated[str, Choice("Distributions P and Q", PAIRS)] = "shifted"
     swap: Annotated[bool, Switch("Swap P and Q")] = False
     tau: Annotated[float, Number("τ (consistent above ⅓)", 0.01, 0.99, step=0.01)] = TAU
     scale: Annotated[float, Number("Scale of the cell size", 0.01, 1, step=0.01)] = SCALE
@@ -47,6 +53,11 @@ class DistributionState:
         if self.mode == "divergence":
             return {"distribution", "r"}
         return {"pair", "swap"} | (set() if self.has_r else {"r"})
+
+    def definition(self) -> str:
+        """Of P, Q and their divergence."""
+        p, q = SIDES[self.pair][:: -1 if self.swap else 1]
+        return f"P is {p}, and Q is {q}. The divergence D(P‖Q) says how far P departs from Q."
 
     def source(self, dims: int) -> Step[Distribution]:
         if self.mode == "divergence":

@@ -1,6 +1,6 @@
 // Saves the file that the server has put in `parcel`. A PNG comes empty, and is painted here.
 const MARGIN = 12
-const UNPAINTED = ["message", "activity"]
+const UNPAINTED = ["message", "activity", "downloading"]
 
 // Each word goes where the page has it, which keeps the lines of a caption and the columns of a table.
 function paintWords(context, element) {

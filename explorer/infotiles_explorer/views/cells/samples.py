@@ -52,8 +52,8 @@ def scene(state: CellsState, results: Results) -> CellsScene:
     size = f"about k = {cell_size(state.n, state.tau, state.scale):,} points or more"
     if state.mode == "divergence":
         caption = (
-            f"Cells are cut from Q (green) to hold {size}. Orange cells hold more of P (black) than of Q "
-            "and raise the divergence; blue ones hold less."
+            f"{state.definition()} Cells are cut from Q's points (green) to hold {size}. Orange cells "
+            "hold more of P's (black) than of Q's and raise the divergence; blue ones hold fewer."
         )
     else:
         samples = [np.column_stack(samples)]

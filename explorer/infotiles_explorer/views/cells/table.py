@@ -91,7 +91,8 @@ class UploadedTable:
         findings = (
             f"{self._name}: {' and '.join(pair.names)} share {estimate:.3f} nats (95% interval {low:.3f} to "
             f"{high:.3f}), or {estimate.normalised:.2f} on a scale from 0 to 1, from {estimate.n:,} rows "
-            f"by the default method ({estimate.used})."
+            f"by the default method ({estimate.used}). Quote that value. The one over the cells is only "
+            "the sum of those drawn, which serve to show where the information lies."
         )
         notes = noted([*pair.remarks, *estimate.notes, *self._notes], most=4)
         first = CellsScene(state, picture, findings + notes, pair.names, of(self._matrix))

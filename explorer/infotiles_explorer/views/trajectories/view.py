@@ -148,6 +148,8 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
     def _live(self, state: TrajectoriesState) -> Iterator[Scene]:
         curves, palette = state.curves()
         remark = consistency_note(*(arguments.get("tau", 1) for arguments in curves.values()))
+        if state.mode == "divergence":
+            remark = f" {state.definition()}{remark}"
         if state.n > LARGEST_KERNEL_SAMPLE and any(each["method"] == "kernel" for each in curves.values()):
             remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."
         quantity = "Divergence" if state.mode == "divergence" else "Mutual information"
