@@ -19,7 +19,8 @@ def wrong_in(stage: Stage) -> pd.DataFrame:
 
 
 def misses_in_words(stage: Stage, can_click: bool) -> str:
-    count, unit = len(wrong_in(stage)), stage.accuracy.unit
+    confusion, unit = stage.accuracy.confusion.to_numpy(), stage.accuracy.unit
+    count = int(confusion.sum() - confusion.trace())
     if not count:
         return f"No held-out {unit} was missed."
     surest = f", the surest {MAX_MISSES} below" * (count > MAX_MISSES)

@@ -11,8 +11,8 @@ from bokeh.models import LayoutDOM
 import infotiles as it
 from infotiles.frontend.nodes import Node, column_of, nodes_to
 
+from ...figures.bank.detail import node_detail
 from ...figures.bank.tree import BankFigure, node_at
-from ...figures.charts import node_detail
 from ...figures.style import beside
 from ...runtime.steps import Recipe, call
 from .state import LARGEST_LAMBDA, BankState
