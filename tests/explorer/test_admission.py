@@ -11,7 +11,7 @@ from bokeh.util.token import generate_jwt_token, get_session_id, get_token_paylo
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
 import driving
-from infotiles_explorer.course.serving import RecentPages
+from infotiles_explorer.course.serving import KeptCourse
 from infotiles_explorer.shell import claims
 from infotiles_explorer.shell.admission import Line
 from infotiles_explorer.shell.routes import GONE, HOLDER
@@ -161,9 +161,9 @@ def test_a_mistyped_password_keeps_the_link_and_never_leads_elsewhere(guarded):
 
 
 def test_a_lesson_is_written_once_until_its_file_changes(tmp_path):
-    pages, file = RecentPages({}, tmp_path), tmp_path / "mine.md"
+    pages, file = KeptCourse({}, tmp_path), tmp_path / "mine.md"
     for words in ("First words", "Other words"):
         file.write_text(f"# Mine\n\n## A step\n\n{words}.\n")
         assert words.encode() in pages.page("lessons", "mine")
-    built_in = RecentPages({}, None)
+    built_in = KeptCourse({}, None)
     assert built_in.page("lessons", "hull") is built_in.page("lessons", "hull")

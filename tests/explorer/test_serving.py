@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import panel as pn
 import pytest
+from tornado.httpclient import AsyncHTTPClient
 
 import driving
 import infotiles as it
@@ -70,6 +71,8 @@ def test_an_upload_is_private_bounded_and_freed(caplog):
         )
         server.start()
         owner, other = [await Remote().arrive(f"http://127.0.0.1:{port}/", "view=cells") for _ in range(2)]
+        named = await AsyncHTTPClient().fetch(f"http://127.0.0.1:{port}/?view=cells&bokeh-session-id=class1")
+        assert named.body == b'<meta http-equiv="refresh" content="0; url=?view=cells">'
         shared = SHARED.weight
         table = "secret,b\n" + "".join(f"{n},{n * 7 % 50}\n" for n in range(50))
         await owner.upload("mine.csv", [table.encode()])

@@ -19,7 +19,7 @@ from ..views import VIEWS
 from .catalogue import Course, own_folder
 from .exercises import SETS
 from .hands_on import HANDS_ON
-from .lessons import Served
+from .lessons import Lesson, Served
 from .pages import Host, Pages
 from .snapshots import Snapshots
 from .stops import MAX_LISTED_STATES
@@ -51,18 +51,24 @@ def course_page(view: str, query: Mapping[str, str], course: Course, host: Host)
     return pages.front(is_list=view == "lessons", problems=missing)
 
 
-class RecentPages:
-    """A class that opens one link shares its HTML, until the teacher saves a file."""
+class KeptCourse:
+    """A class that opens one link shares what was read and written for it, until the teacher saves a file."""
 
     def __init__(self, served: Served, folder: Path | None) -> None:
-        self._served, self._folder = served, own_folder(folder)
-        self._kept = lru_cache(16)(self._made)
+        self.served, self._folder = served, own_folder(folder)
+        self._pages, self._lessons = lru_cache(16)(self._page), lru_cache(16)(self._lesson)
 
     def page(self, view: str, lesson: str) -> bytes:
-        return self._kept(view, lesson, _edition(self._folder))
+        return self._pages(view, lesson, _edition(self._folder))
 
-    def _made(self, view: str, lesson: str, _edition: object) -> bytes:
-        return course_page(view, {"lesson": lesson}, Course(self._served, self._folder), "server").encode()
+    def lesson(self, name: str) -> Lesson | None:
+        return self._lessons(name, _edition(self._folder))
+
+    def _page(self, view: str, lesson: str, _edition: object) -> bytes:
+        return course_page(view, {"lesson": lesson}, Course(self.served, self._folder), "server").encode()
+
+    def _lesson(self, name: str, _edition: object) -> Lesson | None:
+        return Course(self.served, self._folder).lesson(name)
 
 
 def _edition(folder: Path | None) -> object:
@@ -79,19 +85,19 @@ def _edition(folder: Path | None) -> object:
 class SnapshotHandler(AuthRequestHandler):
     """It computes only what a lesson's file offers, and each snapshot once for all visitors."""
 
-    def initialize(self, served: Served, folder: Path | None) -> None:
-        self._served, self._folder, self._is_wanted = served, folder, True
+    def initialize(self, course: KeptCourse) -> None:
+        self._course, self._is_wanted = course, True
 
     def on_connection_close(self) -> None:
         self._is_wanted = False
 
     @authenticated
     async def get(self, name: str, number: str, state: str) -> None:
-        lesson = Course(self._served, self._folder).lesson(name)
+        lesson = self._course.lesson(name)
         step = dict(enumerate(lesson.steps if lesson else (), 1)).get(int(number))
         if step is None or step.view not in VIEWS:
             raise HTTPError(404)
-        snapshots = Snapshots(step, self._served)
+        snapshots = Snapshots(step, self._course.served)
         if state not in islice(snapshots.names(), MAX_LISTED_STATES + 1):
             raise HTTPError(404)
         job = SHARED.unfolding(snapshots.key(state), snapshots.making(state))

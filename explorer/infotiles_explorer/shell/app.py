@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as pmui
@@ -23,6 +25,7 @@ from .header import Header
 from .screen import Screen
 
 PAGES = (*VIEWS, "lessons")
+NAMING_KEYS = {"bokeh-session-id", "bokeh-token"}
 THEME = {
     "light": {"palette": {"primary": {"main": BLUE}}},
     "dark": {"palette": {"primary": {"main": "#56b4e9"}}},
@@ -69,10 +72,18 @@ def create_page(served: Mapping[str, it.Signals] | None = None) -> Any:
     """A new page for one visitor. Only `panel serve` asks here for one of the course."""
     name, query = asked_for(pn.state.session_args, served or {})
     if name in COURSE_PAGES:
-        plain = pn.Template("{{ html | safe }}")
-        plain.add_variable("html", course_page(name, query, Course(served), "panel"))
-        return plain
+        return _plain(course_page(name, query, Course(served), "panel"))
+    if (session := pn.state.curdoc.session_context) and NAMING_KEYS & set(session.request.query_arguments):
+        # Under `panel serve` all who open this link would share the page, so it only sends them on.
+        keys = urlencode({key: value for key, value in query.items() if key not in NAMING_KEYS})
+        return _plain(f'<meta http-equiv="refresh" content="0; url=?{escape(keys)}">')
     return _view_page(name, query, served or {})
+
+
+def _plain(html: str) -> pn.Template:
+    page = pn.Template("{{ html | safe }}")
+    page.add_variable("html", html)
+    return page
 
 
 def _view_page(name: str, query: Mapping[str, str], served: Mapping[str, it.Signals]) -> pmui.Page:

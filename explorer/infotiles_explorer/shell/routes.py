@@ -3,15 +3,14 @@
 import secrets
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
 from bokeh.util.token import check_token_signature, get_session_id, get_token_payload
+from tornado.httputil import HTTPServerRequest
 from tornado.web import ErrorHandler, RequestHandler, authenticated
 
-from ..course.lessons import Served
-from ..course.serving import COURSE_PAGES, SNAPSHOT_ROUTE, RecentPages, SnapshotHandler
+from ..course.serving import COURSE_PAGES, SNAPSHOT_ROUTE, KeptCourse, SnapshotHandler
 from ..runtime.tether import is_away
 from ..runtime.upstream import DocHandler, application_of
 from .admission import Line
@@ -33,8 +32,7 @@ MARK = "infotiles-browser-"
 class Site:
     """What the handlers of one process share."""
 
-    served: Served
-    lessons: Path | None
+    course: KeptCourse
     processes: Processes
     line: Line = field(default_factory=Line)
     claims: Claims = field(default_factory=Claims)
@@ -62,10 +60,10 @@ def add_routes(server: Any, site: Site) -> None:
         "site": site,
     }
     routes = [
-        (r"/?", PageHandler, shared | {"course": RecentPages(site.served, site.lessons)}),
+        (r"/?", PageHandler, shared),
         (r"/ws", SocketHandler, shared),
         script_route(),
-        (SNAPSHOT_ROUTE, SnapshotHandler, {"served": site.served, "folder": site.lessons}),
+        (SNAPSHOT_ROUTE, SnapshotHandler, {"course": site.course}),
         (r"/(?:autoload.js|metadata)", ErrorHandler, {"status_code": 404}),
     ]
     application.add_handlers(".*", routes)
@@ -73,21 +71,19 @@ def add_routes(server: Any, site: Site) -> None:
 
 
 class PageHandler(DocHandler):
-    def initialize(self, site: Site, course: RecentPages, **_: Any) -> None:
-        self._site, self._course, self._is_wanted = site, course, True
+    def initialize(self, site: Site, **_: Any) -> None:
+        self._site, self._is_wanted = site, True
 
     def on_connection_close(self) -> None:
         self._is_wanted = False
 
     @authenticated
     async def get(self) -> None:
-        site, request = self._site, self.request
-        for key in [key for key in request.arguments if key.startswith("bokeh-")]:
-            del request.arguments[key]
-        request.headers.pop("Bokeh-Session-Id", None)
-        name, query = asked_for(request.arguments, site.served)
+        site = self._site
+        _ignore_bokehs_keys(self.request)
+        name, query = asked_for(self.request.arguments, site.course.served)
         if name in COURSE_PAGES:
-            self.write(self._course.page(name, query.get("lesson", "")))
+            self.write(site.course.page(name, query.get("lesson", "")))
         elif (process := self._builder()) != site.processes.own:
             await site.processes.hand_over(self, process)
         elif len(self.application_context.sessions) + len(site.line) >= MAX_PAGES:
@@ -130,6 +126,7 @@ class SocketHandler(TetheredSocket):
         holder = int(get_token_payload(token)["headers"][HOLDER])
         if holder == self._site.processes.own:
             self._page = get_session_id(token)
+            _ignore_bokehs_keys(self.request)
             await super().prepare()
         else:
             await self._site.processes.hand_over(self, holder)
@@ -157,6 +154,14 @@ class SocketHandler(TetheredSocket):
             return bool(check_token_signature(token, self.application.secret_key, signed=True))
         except (ValueError, LookupError, TypeError, AttributeError):  # Bokeh parses before it checks.
             return False
+
+
+def _ignore_bokehs_keys(request: HTTPServerRequest) -> None:
+    """With them a link could name a page, or another host from which to fetch scripts."""
+    request.headers.pop("Bokeh-Session-Id", None)
+    for arguments in (request.arguments, request.query_arguments):
+        for key in [key for key in arguments if key.startswith("bokeh-")]:
+            del arguments[key]
 
 
 def _marks(handler: RequestHandler) -> frozenset[str]:

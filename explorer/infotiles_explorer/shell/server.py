@@ -18,6 +18,7 @@ from tornado.process import task_id
 
 import infotiles as it
 
+from ..course.serving import KeptCourse
 from .app import create_page
 from .economy import economise
 from .handover import Processes
@@ -45,7 +46,7 @@ def serve(
     host = "localhost" if address in EVERY_ADDRESS else address
     names = {host, "localhost", "127.0.0.1", *(_own_names() if address in EVERY_ADDRESS else [])}
 
-    site = Site(served, lessons, Processes(procs))
+    site = Site(KeptCourse(served, lessons), Processes(procs))
     login = {"auth_provider": Login(password, port)} if password else {}
 
     economise()
