@@ -96,7 +96,8 @@ def remember_defaults() -> None:
         return unstable[key]
 
     PropertyDescriptor._get_default, PropertyDescriptor.has_unstable_default = default, has_unstable_default
-    HasProps._overridden_defaults = classmethod(cache(HasProps._overridden_defaults.__func__))
+    overridden: Any = cache(HasProps._overridden_defaults.__func__)
+    HasProps._overridden_defaults = classmethod(overridden)
     HasProps.themed_values = lambda model: vars(model).get("__themed_values__")
 
 
