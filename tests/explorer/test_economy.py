@@ -30,8 +30,7 @@ def _undone_afterwards():
     for owner, name, value in before:
         if vars(owner)[name] is not value:
             setattr(owner, name, value)
-    settings.perform_document_validation.unset_value()
-    settings.perform_error_diagnostics.unset_value()
+    settings.perform_document_validation = settings.perform_error_diagnostics = True
 
 
 def sent():

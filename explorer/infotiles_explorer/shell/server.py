@@ -62,6 +62,7 @@ def serve(
             address=address,
             websocket_origin=[*(f"{name}:{port}" for name in names if ":" not in name), *origins],
             num_procs=procs,
+            num_procs_mode="shared",  # Panel 1.12 would put a dispatcher of its own before `Processes`.
             check_unused_sessions_milliseconds=5000,
             show=False,
             start=False,
