@@ -23,9 +23,11 @@ def test_navigation_keeps_the_dark_theme(visit):
 
 @pytest.mark.walk
 def test_a_first_start_says_what_it_is_doing(visit, tmp_path):
-    with driving.explorer(environment={"NUMBA_CACHE_DIR": str(tmp_path)}) as cold:
+    with driving.explorer(
+        environment={"NUMBA_CACHE_DIR": str(tmp_path), "INFOTILES_PRECOMPILE": "1"}
+    ) as cold:
         page = visit("view=bank", at=cold)
-        page.page.get_by_text("Compiling the numerical kernels").wait_for()
+        page.page.get_by_text("Now at routine").wait_for()
         assert not page.column("gains", "gain")
         page.until(lambda: page.column("gains", "gain"))
         page.page.close()

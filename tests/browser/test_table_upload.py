@@ -31,6 +31,7 @@ def test_upload_then_click_pairs_of_numbers_and_labels(visit, penguins):
         estimate = it.mutual_information(x, y, missing="drop")
         low, high = estimate.interval(0.95)
         page.says("caption", f"share {estimate.value:.3f} nats (95% interval {low:.3f} to {high:.3f})")
+        assert "Quote that value" in page.text("caption")
         page.says("caption", "p = 0.001")
         assert (page.query()["x"], page.query()["y"]) == (x.name, y.name)
         tiled = it.mutual_information(x, y, "tsvq", missing="drop")

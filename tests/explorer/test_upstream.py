@@ -109,6 +109,8 @@ def test_no_other_file_uses_a_private_name_of_another_package():
     for file, tree in SOURCES.items():
         used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)} - own - documented
         used |= {part for path in imports_of(tree) for part in path}
+        # Numba's cache can be replaced in no other way, and tests/core/test_kernel_cache.py watches it.
+        used -= {"_cache"} if file.match("_support/compiling.py") else set()
         assert file.name == "upstream.py" or not list(filter(is_private, used)), file
 
 
