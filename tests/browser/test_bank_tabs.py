@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 import re
@@ -129,3 +130,36 @@ def test_the_player_stops_when_its_tab_is_left(visit):
     size = len(json.loads(page.download("The bank"))["bands"])
     assert f" {size} bands by cmi" in page.text("edit caption")
     assert size == len(page.column("bands", "high")) > 12
+
+
+def heard(page):
+    """The share of each sound's power at each frequency, as the page's players hold them."""
+    spectra = []
+    for source in page.page.locator("audio").evaluate_all("sounds => sounds.map((sound) => sound.src)"):
+        samples, rate = soundfile.read(io.BytesIO(base64.b64decode(source.partition(",")[2])))
+        power = np.abs(np.fft.rfft(samples)) ** 2
+        spectra.append(pd.Series(power / power.sum(), np.fft.rfftfreq(len(samples), 1 / rate)))
+    return spectra
+
+
+@pytest.mark.walk
+def test_the_sound_through_a_band_lies_in_it_and_edits_survive_a_new_criterion(visit):
+    page = visit("view=bank&tab=edit&data=noise&depth=2&wavelet=db20&bands=4&folds=2")
+    page.says("edit caption", "4 bands by cmi")
+    for low in (1000, 2000, 3000):  # The upper two are those that a filter bank's natural order exchanges.
+        page.click_at("own tree", low + 500, 2)
+        page.page.get_by_text(f"Through {low}-{low + 1000} Hz").wait_for()
+        whole, through = (spectrum.loc[low : low + 1000].sum() for spectrum in heard(page))
+        assert whole == pytest.approx(0.25, abs=0.03)
+        assert through > 0.8
+
+    page.press("Merge")
+    page.says("edit caption", "Your 3 bands")
+    page.choose("Criterion", "uniform")
+    page.says("edit caption", "4 bands by uniform")
+    page.press("Bring them back")
+    page.says("edit caption", "Your 3 bands")
+    page.press("Download")
+    with page.page.expect_download() as started:
+        page.page.get_by_role("menuitem", name="The bank").click()
+    assert started.value.suggested_filename.startswith("bank-3-by-hand-")

@@ -69,3 +69,17 @@ def test_no_cell_or_heading_is_a_formula():
     rows = list(csv.reader(io.StringIO("".join(csv_pieces([table[:3], table[3:]])))))
     assert [row[0] for row in rows] == ["'=B1", *(f"'{word}" for word in words), "-1", "a-b"]
     assert {row[1] for row in rows[1:]} == {"-0.5"}
+
+
+def test_it_says_when_loudness_hides_the_bands_and_can_ignore_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    signals = it.datasets.planted_bands([(1000, 2000)], amplitude=5, per_class=100)
+    rows = pd.DataFrame(signals.frames[:, :128]).add_prefix("x")
+    rows.insert(0, "label", signals.labels)
+    rows.to_csv("rows.csv", index=False)
+    command = ["bank", "rows.csv", "--sample-rate", "8000", "--depth", "3", "--bands", "3"]
+    main(command)
+    assert "try --no-loudness" in "".join(capsys.readouterr())
+    main([*command, "--no-loudness", "--json"])
+    assert "1000-2000 Hz" in json.loads(capsys.readouterr().out)["names"]
+    assert not it.FilterBank.load("rows-bank.json").loudness

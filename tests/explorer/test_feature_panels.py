@@ -34,7 +34,11 @@ def test_each_panel_is_one_part_of_the_figure_and_readouts_stay_out_of_the_full_
 
 @pytest.mark.parametrize(
     ("criterion", "has_floor", "has_nats"),
-    [("cmi", True, True), ("fisher", True, False), ("energy", False, False)],
+    [
+        *((name, True, True) for name in ("cmi", "cmi-product")),
+        *((name, True, False) for name in ("kl", "fisher")),
+        ("energy", False, False),
+    ],
 )
 def test_a_floor_and_a_unit_are_given_only_where_the_criterion_has_them(criterion, has_floor, has_nats):
     figure, panels = drawn("bank", criterion=criterion, depth="2")

@@ -63,7 +63,7 @@ def test_the_wrong_result_is_named():
 
 
 def test_a_noise_floor_above_every_split_still_opens_a_readable_tree():
-    analysis = replace(it.analyse_bands(it.datasets.vowels(), depth=4), noise_floor=10.0)
+    analysis = replace(it.analyse_bands(it.datasets.vowels(), depth=4), noise_floor=10.0, runs=6)
     lam = 10 ** figures.bank_figure(analysis).select_one({"name": "lam"}).value
     assert 4 <= len(it.pruning_path(analysis.gains).at(lam)) <= 12
 

@@ -15,7 +15,7 @@ CRITERIA = (*gains.CRITERIA, "joint", "octave", "uniform")
 
 
 def banks_by_size(
-    energies: np.ndarray, rows: np.ndarray, classes: np.ndarray, criterion: str, floor: float
+    energies: np.ndarray, rows: np.ndarray, classes: np.ndarray, criterion: str, floor: float, loudness: bool
 ) -> Callable[[int], list[Node]]:
     """`energies` has shape (frames, channels, nodes). Only `rows` are read; `classes` are their codes."""
     depth = depth_of(energies.shape[-1])
@@ -25,4 +25,4 @@ def banks_by_size(
         return partial(octave, depth=depth)
     if criterion == "joint":
         return JointGrowth(energies, rows, classes, floor).of_size
-    return pruning_path(gains.gains_on(energies, rows, classes, criterion)).of_size
+    return pruning_path(gains.gains_on(energies, rows, classes[np.newaxis], criterion, loudness)[0]).of_size

@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._support.checks import whole_number
+from .._support.hosting import checkpoint
 from .._support.threads import slices
 
 ROWS_AT_ONCE = 4096
@@ -228,6 +229,7 @@ class ClassMixtures(_ClassDensities):
         self.scale_ = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0, dtype=float), 1.0)
         self.mixtures_ = []
         for rows in members:
+            checkpoint()
             own = X[np.resize(rows, max(len(rows), 2))] / self.scale_
             parts = min(most, max(1, len(np.unique(own, axis=0)) // ROWS_PER_PART))
             mixture = GaussianMixture(

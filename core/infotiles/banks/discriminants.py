@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from .._support.errors import InputError
+from .._support.hosting import checkpoint
 from .._support.threads import slices
 from ..containers.signals import LazyFrames
 
@@ -26,6 +27,7 @@ def directions(frames: Frames, rows: np.ndarray, classes: np.ndarray, kind: str)
     origin = _flat(frames, rows[:1])
     sums, total = np.zeros((len(counts), width)), np.zeros((width, width))
     for part in slices(len(rows), FRAMES_AT_ONCE):
+        checkpoint()
         block = _flat(frames, rows[part]) - origin
         sums += np.eye(len(counts))[classes[part]].T @ block
         total += block.T @ block
@@ -39,6 +41,7 @@ def directions(frames: Frames, rows: np.ndarray, classes: np.ndarray, kind: str)
     else:
         some = np.random.default_rng(0).permutation(len(rows))[:NDA_FRAMES]
         offsets = _offsets_to_other_classes(_flat(frames, rows[some]) - origin, classes[some])
+    checkpoint()
     kept = min(width, max(len(counts) - 1, 1)) if kind == "lda" else width
     return eigh(offsets.T @ offsets, within)[1][:, ::-1][:, :kept]
 
@@ -53,6 +56,7 @@ def _offsets_to_other_classes(points: np.ndarray, classes: np.ndarray) -> np.nda
     lengths, offsets = np.einsum("ij,ij->i", points, points), []
     k = min(NDA_NEIGHBOURS, len(points) - 1)
     for part in slices(len(points), 500):
+        checkpoint()
         squared = (lengths[part, np.newaxis] + lengths - 2 * points[part] @ points.T).clip(1e-300)
         alike = classes[part, np.newaxis] == classes
         to_others = np.where(alike, np.inf, squared)

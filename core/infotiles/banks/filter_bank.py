@@ -19,6 +19,7 @@ from .._support.writing import replacing
 from ..containers.signals import LazyFrames, Signals
 from ..packets.energies import Window, energies_under
 from ..packets.frequencies import band_edges, band_names, bands_frame
+from ..packets.loudness import checked_loudness, make_shares
 from ..packets.wavelets import stored_filters, warn_if_retired
 from ..trees.leaves import checked_leaves
 from ..trees.nodes import MAX_DEPTH, Node, node_count
@@ -59,6 +60,10 @@ class FilterBank(TransformerMixin, BaseEstimator):
     cv : int, splitter or list of splits, default 5
         The number of folds, which keep each group together, or any splitter or list of splits that
         scikit-learn takes.
+    loudness : bool, default True
+        Whether a frame's loudness counts. If not, the features are the bands' shares of their frame's energy,
+        so that a recording's gain changes nothing. "cmi" and "cmi-product" then score a split by what the
+        balance of its halves tells, however loud the band is.
 
     Attributes
     ----------
@@ -98,6 +103,7 @@ class FilterBank(TransformerMixin, BaseEstimator):
 
     curve_: AccuracyCurve | None = None
     baseline_apart_: bool = False  # For pickles that lack it.
+    loudness: bool = True  # Likewise.
 
     def __init__(
         self,
@@ -109,6 +115,8 @@ class FilterBank(TransformerMixin, BaseEstimator):
         sample_rate: float | None = None,
         classifier: Any = None,
         cv: Any = 5,
+        *,
+        loudness: bool = True,
     ) -> None:
         self.n_bands = n_bands
         self.criterion = criterion
@@ -118,6 +126,7 @@ class FilterBank(TransformerMixin, BaseEstimator):
         self.sample_rate = sample_rate
         self.classifier = classifier
         self.cv = cv
+        self.loudness = loudness
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Choose the bands on labelled frames.
@@ -151,9 +160,8 @@ class FilterBank(TransformerMixin, BaseEstimator):
         frames = self._validated(X, fitting=True)
         members = np.arange(len(frames)) if groups is None else one_for_each("groups", groups, len(frames))
         signals = Signals(frames, checked_labels("y", y, len(frames)), members, members, None)
-        fitted_from(
-            BankSearch(signals, self.wavelet, self.depth, self.window, self.classifier, self.cv), self
-        )
+        settings = self.wavelet, self.depth, self.window, self.classifier, self.cv
+        fitted_from(BankSearch(signals, *settings, loudness=self.loudness), self)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -193,6 +201,8 @@ class FilterBank(TransformerMixin, BaseEstimator):
                     filters, frames[part], self.depth_, self.window, self.baseline_apart_
                 )
             by_channel = energies.reshape(-1, channels, nodes)
+            if not self.loudness:
+                make_shares(by_channel)
             features[part] = log_energies(by_channel, np.arange(len(energies)), self.bands_, self.floor_)
         return features
 
@@ -344,6 +354,7 @@ class FilterBank(TransformerMixin, BaseEstimator):
             if isinstance(bank.window, list) and isinstance(bank.window[0], str):
                 bank.window = tuple(bank.window)
             stored_filters(bank.wavelet)
+            checked_loudness(bank.loudness)
             if not isinstance(fields["baseline_apart"], bool):
                 raise InputError("baseline_apart must be true or false")
             bank.baseline_apart_ = fields["baseline_apart"]

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import softmax
 
 from .._support.errors import InputError
+from .._support.hosting import checkpoint
 from .._support.threads import slices
 from ..trees.leaves import split
 from ..trees.nodes import ROOT, Node, children_of, column_of, depth_of
@@ -59,6 +60,7 @@ class JointGrowth:
         columns = np.array(list(map(column_of, leaves)))
         joint = np.outer(np.log(self._counts), np.ones(len(self._truth[0])))
         for logs, means, covariances in self._channels:
+            checkpoint()
             whiteners = np.linalg.inv(np.linalg.cholesky(covariances[:, columns[:, np.newaxis], columns]))
             features = logs[columns]
             for row, mean, whitener in zip(joint, means[:, columns], whiteners, strict=True):
@@ -72,6 +74,7 @@ def _moments(energies: np.ndarray, rows: np.ndarray, floor: float) -> tuple[np.n
     origin = np.log(np.maximum(energies[rows[0]], floor))
     sums, products = np.zeros_like(origin), np.zeros((len(origin), len(origin)))
     for part in slices(len(rows), 8192):
+        checkpoint()
         logs = np.log(np.maximum(energies[rows[part]], floor)) - origin
         sums, products = sums + logs.sum(axis=0), products + logs.T @ logs
     return origin + sums / len(rows), products - np.outer(sums, sums) / len(rows)

@@ -15,6 +15,7 @@ from ..containers.signals import Signals, require_signals
 from ..packets.baselines import has_baseline
 from ..packets.energies import Window, packet_energies
 from ..packets.gains import frame_classes
+from ..packets.loudness import checked_loudness, make_shares
 from ..packets.silence import energy_floor, silent_frames
 from ..trees.leaves import checked_leaves
 from ..trees.nodes import Node, depth_of
@@ -45,9 +46,11 @@ class BankSearch:
         cv: Any = 5,
         *,
         executor: Executor | None = None,
+        loudness: bool = True,
     ) -> None:
         self.signals, self.wavelet, self.window = signals, wavelet, window
         self.classifier, self.cv, self._executor = classifier, cv, executor
+        self.loudness = checked_loudness(loudness)
         require_signals(signals)
         is_model = all(hasattr(classifier, need) for need in ("get_params", "predict"))
         if classifier is not None and (not is_model or isinstance(classifier, type)):
@@ -62,10 +65,14 @@ class BankSearch:
             )
         warn(*self._cautions)
         energies = energies.reshape(len(energies), -1, energies.shape[-1])
+        if not loudness:
+            make_shares(energies)
         self.depth = depth_of(energies.shape[-1])
         self.floor = energy_floor(energies)
         silent = silent_frames(energies, self.floor)
-        self._trials = Trials(signals.frames, energies, self.floor, silent, self.classes, codes, classifier)
+        self._trials = Trials(
+            signals.frames, energies, self.floor, silent, self.classes, codes, classifier, self.loudness
+        )
         self._scores: dict[tuple[str, int], np.ndarray] = {}
 
     def bands(self, criterion: str = "cmi", n_bands: Size = "cv") -> list[Node]:

@@ -45,6 +45,8 @@ class BankStudy(BankSearch):
     executor : concurrent.futures.Executor, optional
         An executor, such as a Dask client's, that computes the energies and the folds in place of local
         threads.
+    loudness : bool, default True
+        Whether a frame's loudness counts, as in `FilterBank`. "lda" and "nda" always see the raw frames.
 
     Attributes
     ----------
@@ -90,11 +92,8 @@ class BankStudy(BankSearch):
         >>> study.bank("octave", 3).get_feature_names_out().tolist()
         ['0-1000 Hz', '1000-2000 Hz', '2000-4000 Hz']
         """
-        rate = self.signals.sample_rate
-        bank = FilterBank(
-            n_bands, criterion, self.wavelet, self.depth, self.window, rate, self.classifier, self.cv
-        )
-        return fitted_from(self, bank)
+        settings = self.wavelet, self.depth, self.window, self.signals.sample_rate, self.classifier, self.cv
+        return fitted_from(self, FilterBank(n_bands, criterion, *settings, loudness=self.loudness))
 
     def accuracy(self, criterion: str = "cmi", n_bands: Size = "cv") -> Accuracy:
         """Cross-validate a bank, which is chosen again inside every fold.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from .._support.hosting import checkpoint
 from ..trees.nodes import Node
 from . import discriminants, predictors
 from .choice import CRITERIA, banks_by_size
@@ -50,6 +51,7 @@ class Trials:
     classes: np.ndarray
     codes: np.ndarray
     classifier: Any
+    loudness: bool
     folds: Sequence[Fold] = ()
     _choices: dict[tuple[str, int | None], Any] = field(default_factory=dict)
 
@@ -105,7 +107,7 @@ class Trials:
     def _chosen_on(self, criterion: str, rows: np.ndarray) -> Any:
         classes = pd.factorize(self.codes[rows])[0]
         if criterion in CRITERIA:
-            return banks_by_size(self.energies, rows, classes, criterion, self.floor)
+            return banks_by_size(self.energies, rows, classes, criterion, self.floor, self.loudness)
         return discriminants.directions(self.frames, rows, classes, criterion)
 
     def _features(self, choice: Any, size: int) -> Features:
@@ -133,6 +135,7 @@ class Trials:
 
     def _fitted(self, features: Features, rows: np.ndarray) -> Predictor:
         """A user's classifier sees the user's own labels."""
+        checkpoint()
         codes = self.codes[rows]
         if (codes == codes[0]).all():
             return predictors.from_shares(codes, len(self.classes))

@@ -8,12 +8,15 @@ from scipy.fft import irfft, rfftfreq
 
 from .._support.checks import Seed, generator, number_between, real_array, whole_number
 from .._support.errors import InputError
+from .._support.hosting import checkpoint
+from .._support.threads import slices
 from ..containers.signals import Signals
 from ..packets.wavelets import orthogonal_filters
 
 RATE = 8000
 LENGTH = 512
 PLANTED_LEVEL = 7
+FRAMES_AT_ONCE = 500
 # Mean F1, F2 and F3 of men's vowels in Hz (Peterson and Barney, 1952), each under a word that has it.
 FORMANTS = {
     "heed": (270, 2290, 3010),
@@ -58,10 +61,13 @@ def vowels(per_class: int = 1000, rng: Seed = 0) -> Signals:
     formants = np.repeat(list(FORMANTS.values()), per_class, axis=0) * voices
     cycles = random.random((n, 1)) + random.uniform(90, 220, (n, 1)) * np.arange(LENGTH + 1) / RATE
     pulses = np.diff(np.floor(cycles)) + 0.02 * random.standard_normal((n, LENGTH))
+    checkpoint()
     hertz = rfftfreq(LENGTH, 1 / RATE)
     spectra = np.fft.rfft(pulses - pulses.mean(axis=1, keepdims=True))
     for centres, width in zip(formants.T[:, :, np.newaxis], FORMANT_WIDTHS, strict=True):
+        checkpoint()
         spectra *= centres**2 / (centres**2 - hertz**2 + 1j * width * hertz)
+    checkpoint()
     sound = irfft(spectra)
     sound = sound / sound.std(axis=1, keepdims=True) + 0.1 * random.standard_normal(sound.shape)
     return _independent(sound * random.lognormal(-2.5, 0.4, (n, 1)), labels)
@@ -118,13 +124,15 @@ def planted_bands(
                 f"and be {width:g} Hz wide or more"
             )
         shapes[f"{low:g}–{high:g} Hz"] = np.where(inside, amplitude, 1.0)
-    white = generator(rng).standard_normal((len(shapes), whole_number("per_class", per_class, 2), LENGTH))
-    tree = pywt.WaveletPacket(white, wavelet.lower(), "periodization", PLANTED_LEVEL)
-    for packet, by_class in zip(
-        tree.get_level(PLANTED_LEVEL, "freq"), np.transpose(list(shapes.values())), strict=True
-    ):
-        packet.data = packet.data * by_class[:, np.newaxis, np.newaxis]
-    return _independent(tree.reconstruct().reshape(-1, LENGTH), np.repeat(list(shapes), per_class))
+    frames = generator(rng).standard_normal((len(shapes), whole_number("per_class", per_class, 2), LENGTH))
+    for of_class, factors in zip(frames, shapes.values(), strict=True):
+        for part in slices(per_class, FRAMES_AT_ONCE):
+            checkpoint()
+            tree = pywt.WaveletPacket(of_class[part], wavelet.lower(), "periodization", PLANTED_LEVEL)
+            for packet, factor in zip(tree.get_level(PLANTED_LEVEL, "freq"), factors, strict=True):
+                packet.data = packet.data * factor
+            of_class[part] = tree.reconstruct()
+    return _independent(frames.reshape(-1, LENGTH), np.repeat(list(shapes), per_class))
 
 
 def noise(classes: int = 3, per_class: int = 1500, rng: Seed = 0) -> Signals:

@@ -17,6 +17,7 @@ def has_baseline(frames: np.ndarray | LazyFrames) -> bool:
     frames = checked_frames(frames)
     count = max(LEAST_FRAMES_SEEN, MAX_SAMPLES_SEEN // math.prod(frames.shape[1:]))
     rows = np.linspace(0, len(frames) - 1, min(count, len(frames))).astype(int)
-    seen = real_array("frames", frames[rows]).astype(float)
+    seen = real_array("frames", frames[rows]).astype(float, copy=False)
     with np.errstate(over="ignore", invalid="ignore"):  # The transform names a frame that is not finite.
-        return bool(np.any(np.square(seen.mean(axis=-1)).sum(axis=0) > seen.var(axis=-1).sum(axis=0)))
+        in_means = np.square(seen.mean(axis=-1)).sum(axis=0) * seen.shape[-1]
+        return bool(np.any(2 * in_means > np.einsum("f...s,f...s->f...", seen, seen).sum(axis=0)))

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from .._support.checks import real_array, whole_number
 from .._support.errors import InputError, warn
-from .._support.threads import completed, slices, thread_map
+from .._support.hosting import claim_memory
+from .._support.threads import completed, slices, thread_count, thread_map
 from ..containers.signals import LazyFrames
 from ..trees.nodes import MAX_DEPTH, columns_at, node_count
 from .transform import LANES, kernel_filters, leaf_energies, weighted_means
@@ -100,6 +101,13 @@ def energies_under(
     if length % 2**levels:
         padded = length + -length % 2**levels
         warn(f"frames of {length} samples were zero-padded to {padded} for depth {levels}")
+    # Those who take the energies go on to copy parts of them.
+    size = math.prod(rows.shape[:-1]) * (15 * node_count(levels) + 400)
+    claim_memory(size, f"{len(rows):,} frames at depth {levels}", "set a longer hop or a lower depth")
+    lanes = LANES * min(thread_count(workers), math.ceil(len(rows) / LANES))
+    claim_memory(
+        36 * lanes * math.prod(rows.shape[1:]), f"frames of {length:,} samples", "set a shorter frame"
+    )
     energies = np.empty((*rows.shape[:-1], node_count(levels)))
 
     # With neither a window nor padding, the transform itself leaves a baseline in the lowest band.

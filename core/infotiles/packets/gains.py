@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from .._support.checks import one_of, real_array
 from .._support.errors import InputError
+from .._support.hosting import checkpoint
 from .._support.labels import coded_classes
 from .._support.threads import thread_map
 from ..trees.nodes import child_columns
-from .cmi import cmi_gain, product_cmi_gain
+from .cmi import balance_gains, cmi_gain, cmi_gains, product_cmi_gain
 from .rivals import energy_gain, fisher_gain, kl_gain
 
 # From rows for the energies of the frame, the parent and its two children, and the classes, to a gain.
@@ -24,6 +25,8 @@ CRITERIA: dict[str, Criterion] = {
     "kl": kl_gain,
     "fisher": fisher_gain,
 }
+# Shuffled labels would gain the same under these, so they have no noise floor.
+BLIND_TO_LABELS = ("energy",)
 
 
 def split_gains(
@@ -76,25 +79,38 @@ def split_gains(
     """
     one_of("criterion", criterion, CRITERIA)
     by_channel = _checked_energies(energies)
-    return gains_on(by_channel, slice(None), frame_classes(labels, len(by_channel))[0], criterion, workers)
+    codes, _ = frame_classes(labels, len(by_channel))
+    return gains_on(by_channel, slice(None), codes[np.newaxis], criterion, workers=workers)[0]
 
 
 def gains_on(
     energies: np.ndarray,
     rows: np.ndarray | slice,
-    classes: np.ndarray,
+    labellings: np.ndarray,
     criterion: str,
+    loudness: bool = True,
     workers: int | None = None,
 ) -> np.ndarray:
-    """For some `rows` of checked energies, of shape (frames, channels, nodes). `classes` are theirs."""
+    """A row of gains for each row of `labellings`, which gives the classes of some `rows` of the energies.
+
+    These are checked, and of shape (frames, channels, nodes). Without `loudness` they are shares.
+    """
     of_frames = energies[rows, :, 0].T.copy()
 
-    def gain(node: int) -> float:
+    def of_family(family: np.ndarray) -> np.ndarray:
+        checkpoint()
+        if criterion == "cmi":
+            return (cmi_gains if loudness else balance_gains)(family, labellings)
+        if criterion == "cmi-product" and not loudness:
+            family = np.divide(family, family[1], out=np.zeros_like(family), where=family[1] > 0)
+        return np.array([CRITERIA[criterion](family, classes.astype(np.int64)) for classes in labellings])
+
+    def of_node(node: int) -> np.ndarray:
         below = (energies[rows, :, column].T for column in (node, *child_columns(node)))
         families = np.ascontiguousarray(np.stack([of_frames, *below], axis=1))
-        return float(np.mean([CRITERIA[criterion](family, classes) for family in families]))
+        return np.mean(list(map(of_family, families)), axis=0)
 
-    return np.array(thread_map(gain, range(energies.shape[-1] // 2), workers))
+    return np.column_stack(thread_map(of_node, range(energies.shape[-1] // 2), workers))
 
 
 def frame_classes(labels: ArrayLike, frames: int, most: float = math.inf) -> tuple[np.ndarray, np.ndarray]:

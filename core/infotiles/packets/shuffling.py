@@ -10,6 +10,11 @@ from .._support.errors import InputError
 from .._support.labels import checked_labels, group_codes
 from .gains import split_gains
 
+# The best gain of meaningless labels is the highest of 20 one time in 20.
+SHUFFLES = 19
+# A shuffle of few runs may only rename the classes, and must then tie, though it adds up in another order.
+ROUNDING = 1e-9
+
 
 def shuffle_runs(labels: ArrayLike, recordings: ArrayLike | None = None, rng: Seed = 0) -> np.ndarray:
     """Permute labels among whole runs: stretches of one label in one recording.
@@ -42,9 +47,13 @@ def shuffle_runs(labels: ArrayLike, recordings: ArrayLike | None = None, rng: Se
     sources = (
         np.zeros(len(values)) if recordings is None else group_codes("recordings", recordings, len(values))
     )
-    starts_run = np.ones(len(values), bool)
-    starts_run[1:] = (values[1:] != values[:-1]) | (sources[1:] != sources[:-1])
-    return generator(rng).permutation(values[starts_run])[starts_run.cumsum() - 1]
+    starts = run_starts(values, sources)
+    return generator(rng).permutation(values[starts])[starts.cumsum() - 1]
+
+
+def run_starts(labels: np.ndarray, recordings: np.ndarray) -> np.ndarray:
+    """A mask of the frames that begin a run."""
+    return np.r_[True, (labels[1:] != labels[:-1]) | (recordings[1:] != recordings[:-1])][: len(labels)]
 
 
 def noise_floor(
@@ -59,7 +68,8 @@ def noise_floor(
     """Find the highest gain that any split reaches when the labels mean nothing.
 
     The labels are shuffled by whole runs, as in `shuffle_runs`. A real gain below the floor could be chance.
-    It is a guide, not a test at a stated level.
+    Where the labels mean nothing, the best gain beats it one time in ``shuffles + 1``. So pass 19, as
+    `analyse_bands` does, for a test at the 5% level.
 
     Parameters
     ----------
@@ -95,3 +105,8 @@ def noise_floor(
         float(split_gains(energies, shuffle_runs(labels, recordings, random), criterion).max())
         for _ in range(whole_number("shuffles", shuffles, 1))
     )
+
+
+def floor_of(shuffled_gains: np.ndarray) -> float:
+    highest = float(shuffled_gains.max())
+    return highest + ROUNDING * max(abs(highest), 1e-3)

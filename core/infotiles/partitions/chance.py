@@ -13,12 +13,15 @@ def excess_information(
     by_parent: np.ndarray,
     balance: np.ndarray,
     by_balance: np.ndarray,
-    classes: np.ndarray,
+    labellings: np.ndarray,
     slabs: int,
     cells: int,
-) -> float:
-    """Î(cell of `balance`; class | slab of `parent`), less its mean. `by_` arrays are sorting orders."""
-    n = len(classes)
+) -> np.ndarray:
+    """Î(cell of `balance`; class | slab of `parent`), less its mean, for each row of `labellings`.
+
+    `by_` arrays are sorting orders.
+    """
+    n = len(parent)
     slab_of = np.empty(n, np.int64)
     slab_sizes = np.zeros(slabs, np.int64)
     slab = 0
@@ -29,48 +32,53 @@ def excess_information(
         slab_of[frame] = slab
         slab_sizes[slab] += 1
 
-    tables = np.zeros((slabs, cells, classes.max() + 1), np.int64)
+    place_of, cell_sizes = np.empty(n, np.int64), np.zeros((slabs, cells), np.int64)
     seen, cell_of, last = np.zeros(slabs, np.int64), np.zeros(slabs, np.int64), np.zeros(slabs)
     for frame in by_balance:
         slab = slab_of[frame]
         if seen[slab] * cells >= (cell_of[slab] + 1) * slab_sizes[slab] and balance[frame] != last[slab]:
             cell_of[slab] = seen[slab] * cells // slab_sizes[slab]
-        tables[slab, cell_of[slab], classes[frame]] += 1
+        place_of[frame] = slab * cells + cell_of[slab]
+        cell_sizes[slab, cell_of[slab]] += 1
         seen[slab] += 1
         last[slab] = balance[frame]
 
     c_log_c = np.zeros(slab_sizes.max() + 1)
     for count in range(2, len(c_log_c)):
         c_log_c[count] = count * math.log(count)
-    excess = 0.0
-    for slab in range(slabs):
-        excess += _table_excess(tables[slab], c_log_c)
-    return excess / n
+    # By slab and size of class. The labellings meet the same sizes again and again.
+    expected = np.full((slabs, len(c_log_c)), -1.0)
+    excess = np.zeros(len(labellings))
+    for row, classes in enumerate(labellings):
+        tables = np.zeros((classes.max() + 1, slabs * cells), np.int64)
+        for frame in range(n):
+            tables[classes[frame], place_of[frame]] += 1
+        # Σ c·ln c less its expectation. Shuffling keeps the margins, so all else cancels.
+        for counts in tables:
+            for slab in range(slabs):
+                class_size, found = 0, 0.0
+                for place in range(slab * cells, (slab + 1) * cells):
+                    class_size += counts[place]
+                    found += c_log_c[counts[place]]
+                if expected[slab, class_size] < 0:
+                    expected[slab, class_size] = _expected_sum(c_log_c, class_size, cell_sizes[slab])
+                excess[row] += (found - expected[slab, class_size]) / n
+    return excess
 
 
 @kernel
-def _table_excess(table: np.ndarray, c_log_c: np.ndarray) -> float:
-    """Σ c·ln c over a table, less its expectation. Shuffling keeps the margins, so all else cancels."""
-    cells, classes = table.shape
-    cell_sizes, class_sizes = np.zeros(cells, np.int64), np.zeros(classes, np.int64)
-    size, excess = 0, 0.0
-    for cell in range(cells):
-        for label in range(classes):
-            count = table[cell, label]
-            cell_sizes[cell] += count
-            class_sizes[label] += count
-            size += count
-            excess += c_log_c[count]
-    expected = np.zeros(cells)
-    for cell in range(cells):
+def _expected_sum(c_log_c: np.ndarray, class_size: int, cell_sizes: np.ndarray) -> float:
+    """The mean of Σ c·ln c over the cells of a slab, for one class that is dealt to them at random."""
+    size, means = cell_sizes.sum(), np.zeros(len(cell_sizes))
+    for cell in range(len(cell_sizes)):
         twin = 0
         while cell_sizes[twin] != cell_sizes[cell]:
             twin += 1
         if twin == cell:
-            for class_size in class_sizes:
-                expected[cell] += _hypergeometric_mean(c_log_c, size, class_size, cell_sizes[cell])
-        excess -= expected[twin]
-    return excess
+            means[cell] = _hypergeometric_mean(c_log_c, size, class_size, cell_sizes[cell])
+        else:
+            means[cell] = means[twin]
+    return means.sum()
 
 
 @kernel

@@ -1,6 +1,7 @@
 """infotiles bank"""
 
 import ctypes
+import math
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,9 @@ from .reporting import json_option, printable, progress, report
 from .signals import check_outputs, signal_options, testing_options
 
 MAX_CLASSES_LISTED = 50
+# These score a split by what it adds, and so by nothing once the class is known.
+SATURATING = ("cmi", "cmi-product")
+SAMPLES_FOR_ADVICE = 2**22
 
 
 @click.command(context_settings={"show_default": True})
@@ -32,6 +36,11 @@ MAX_CLASSES_LISTED = 50
 @click.option("--depth", **count_or("auto"), help="Levels of the tree.")
 @click.option("--window", default="none", type=str.lower, metavar="NAME", help="Such as hamming or hann.")
 @click.option("--classifier", type=click.Choice(["gaussian", "mixture"], False), default="gaussian")
+@click.option(
+    "--loudness/--no-loudness",
+    default=True,
+    help="Whether a frame's loudness counts, or only its bands' shares.",
+)
 @testing_options
 @click.option("--out", type=FILE, help="The bank's file.  [default: NAME-bank.json]")
 @click.option("--features", type=FILE, help="The table of features.  [default: NAME-features.csv]")
@@ -45,6 +54,7 @@ def bank(
     depth: int | str,
     window: str,
     classifier: str,
+    loudness: bool,
     folds: int,
     shuffle: bool,
     seed: int,
@@ -78,13 +88,16 @@ def bank(
         with progress() as announce:
             announce("Measuring the energy of every band")
             model = it.ClassMixtures() if classifier == "mixture" else None
-            study = it.BankStudy(signals, wavelet, depth, None if window == "none" else window, model, folds)
+            transform = wavelet, depth, None if window == "none" else window
+            study = it.BankStudy(signals, *transform, model, folds, loudness=loudness)
             announce("Choosing the bands")
             chosen = study.bank(criterion, bands)
             _return_freed_memory()
             announce("Testing on held-out frames")
             accuracy = study.accuracy(criterion, bands)
             del study  # Its energies are the largest thing in memory.
+            if loudness and criterion in SATURATING:
+                notes += _on_loudness(signals, *transform)
             announce("Writing")
             if features:
                 with replacing(features) as stream:
@@ -97,6 +110,7 @@ def bank(
     facts |= {
         "criterion": criterion,
         "wavelet": wavelet,
+        "loudness": loudness,
         "bands": chosen.bands_,
         "edges": chosen.edges_.tolist(),
         "names": names,
@@ -107,13 +121,32 @@ def bank(
         "files": written,
     }
     lines = [
-        f"Bands: {len(names)}, by {criterion} with {wavelet}",
+        f"Bands: {len(names)}, by {criterion} with {wavelet}{'' if loudness else ', ignoring loudness'}",
         *(f"  {name}" for name in names),
         f"Accuracy: {accuracy_in_words(accuracy)}",
         f"Each fold chose its own bands{' and their number' if bands == 'cv' else ''}.",
         *(f"Wrote the {what} to {file}" for what, file in written.items()),
     ]
     report(facts, lines, [*accuracy.notes, *notes], as_json)
+
+
+def _on_loudness(signals: "it.Signals", wavelet: str, depth: int | str, window: str | None) -> list[str]:
+    """A note if loudness leaves the splits nothing to gain, judged on some of the frames."""
+    rows = [*range(0, len(signals.frames), math.prod(signals.frames.shape) // SAMPLES_FOR_ADVICE + 1)]
+    labels, recordings = signals.labels[rows], signals.recordings[rows]
+    if not 1 < len(set(labels)) < len(labels):
+        return []
+    some = it.Signals(signals.frames[rows], labels, recordings, recordings, signals.sample_rate)
+    with collected_warnings():  # The study has given them already.
+        analysis = it.analyse_bands(some, wavelet, depth, window)
+    if analysis.loudness_hides:
+        return [
+            "energy alone tells so much that little is left for a split to gain, so these bands may not be "
+            "where the classes differ; try --no-loudness"
+        ]
+    return [
+        "the whole signal's energy tells the classes apart, so the bands add little"
+    ] * analysis.is_saturated
 
 
 def _return_freed_memory() -> None:

@@ -46,6 +46,19 @@ def accuracy_in_words(accuracy: it.Accuracy) -> str:
     )
 
 
+def loudness_in_words(analysis: it.BandAnalysis) -> str:
+    """What the whole energy tells, and what that leaves to the splits."""
+    whole, most = max(analysis.whole, 0), analysis.entropy
+    told = f"The whole signal's energy tells {whole:.2f} of the class's {most:.2f} nats"
+    if analysis.whole <= analysis.whole_floor:
+        told += ", no more than with shuffled labels"
+    if analysis.is_saturated:
+        return f"{told}, so next to nothing is left for a split to add."
+    if analysis.loudness_hides:
+        return f"{told}. Some bands' own energies tell so much that little is left for their splits to add."
+    return f"{told}."
+
+
 def features_csv(bank: it.FilterBank, signals: it.Signals) -> Iterator[str]:
     """A row for each frame: its label, recording and group, and the log energy of each band."""
     names = bank.get_feature_names_out()

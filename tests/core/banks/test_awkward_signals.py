@@ -76,7 +76,7 @@ def test_a_file_of_version_1_keeps_its_features_through_a_new_save(tmp_path):
     old = it.FilterBank.load(RELEASE / "padded-unpadded.bank.json")
     old.save(file := tmp_path / "bank.json")
     written = json.loads(file.read_text())
-    assert (written["version"], written["baseline_apart"]) == (2, False)
+    assert (written["version"], written["baseline_apart"]) == (3, False)
     frames, expected = np.load(RELEASE / "inputs.npz")["unpadded"], np.load(RELEASE / "outputs.npz")
     np.testing.assert_allclose(it.FilterBank.load(file).transform(frames), expected["padded-unpadded"])
 

@@ -114,7 +114,7 @@ def test_damaged_and_newer_files_are_refused_by_name(rng, tmp_path):
         (text[:100], "damaged"),
         (text.replace("db4", "db5"), "damaged"),
         ("[1]", "no saved bank"),
-        (json.dumps(json.loads(text) | {"version": 3}), "newer format version 3"),
+        (json.dumps(json.loads(text) | {"version": 4}), "newer format version 4"),
     ]:
         file.write_text(content)
         with pytest.raises(it.InputError, match=f"mine.json.*{cause}"):

@@ -38,6 +38,8 @@ COLOURS = {
 }
 MAX_WITH_NUMBERS = 12
 MAX_CLASSES = 60
+# A click further than this share of the plot from every point chooses none.
+REACH = 0.035
 LINE_KEYS = ("name", "colour", "sizes", "held_out", "training", "around", "spread")
 POINT_KEYS = ("name", "colour", "size", "held_out", "training", "worst", "best")
 
@@ -119,9 +121,12 @@ class CurvesFigure:
     def _tapped(self, tap: Any) -> None:
         points = self._points.data
         if self._on_point and points["size"] and tap.x > 0:
-            across = np.abs(np.log(np.array(points["size"]) / tap.x))
-            nearest = np.lexsort((np.abs(np.array(points["held_out"]) - tap.y), across))[0]
-            self._on_point(points["name"][nearest], int(points["size"][nearest]))
+            sizes, shares = self.plot.x_range, self.plot.y_range
+            across = np.log(np.array(points["size"]) / tap.x) / np.log(sizes.end / sizes.start)
+            away = np.hypot(across, (np.array(points["held_out"]) - tap.y) / (shares.end - shares.start))
+            if away.min() <= REACH:
+                nearest = away.argmin()
+                self._on_point(points["name"][nearest], int(points["size"][nearest]))
 
 
 def show_confusion(grid: SquaresFigure, accuracy: it.Accuracy | None) -> None:

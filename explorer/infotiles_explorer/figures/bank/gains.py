@@ -1,5 +1,7 @@
 """What splitting each band gains, as a heat map, with the noise floor if the criterion has one."""
 
+import math
+
 from bokeh.layouts import row
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 from bokeh.palettes import Cividis256
@@ -8,6 +10,7 @@ from bokeh.transform import linear_cmap
 import infotiles as it
 from infotiles.frontend.nodes import nodes_to
 
+from ...reports.banks import loudness_in_words
 from ..panels import Readout
 from ..style import VERMILION, plain_text, plot
 from .colour_bar import FOOT, WIDTH, ColourBar
@@ -15,12 +18,16 @@ from .colour_bar import FOOT, WIDTH, ColourBar
 # The plots over frequency have equal borders, so that a band is at one place in all of them.
 ALIGNED = {"min_border_left": 80, "min_border_right": WIDTH + 16}
 IN_NATS = ("cmi", "cmi-product")
-# Shuffled labels would gain the same under these, so they have no noise floor.
-BLIND_TO_LABELS = ("energy",)
+# Fewer nats than this are written as 0.00.
+SLIGHT = 0.005
 
 
 def frequency_unit(sample_rate: float | None) -> str:
     return "Hz" if sample_rate else "cycles per sample"
+
+
+def band_tip(sample_rate: float | None) -> tuple[str, str]:
+    return "Band", f"@low{{0.[0000]}}–@high{{0.[0000]}} {frequency_unit(sample_rate)}"
 
 
 def with_unit(label: str, criterion: str) -> str:
@@ -54,13 +61,13 @@ class GainsFigure:
 
     def show(self, analysis: it.BandAnalysis) -> None:
         nodes, gains, criterion = nodes_to(analysis.depth - 1), analysis.gains, analysis.criterion
-        floor = None if criterion in BLIND_TO_LABELS else analysis.noise_floor
+        floor = None if math.isnan(analysis.noise_floor) else analysis.noise_floor
         unit = " nats" * (criterion in IN_NATS)
         low, high = it.band_edges(nodes, analysis.sample_rate).T
         self._gains.data = {"low": low, "high": high, "level": [level for level, _ in nodes], "gain": gains}
         self.plot.y_range.start = analysis.depth - 0.5
         self._hover.tooltips = [
-            ("Band", f"@low{{0.[0000]}}–@high{{0.[0000]}} {frequency_unit(analysis.sample_rate)}"),
+            band_tip(analysis.sample_rate),
             ("Level", "@level"),
             ("Gain", f"@gain{{0.0000}}{unit}"),
         ]
@@ -77,10 +84,30 @@ class GainsFigure:
         else:
             above = int((gains > floor).sum())
             verdict = (
-                f"{above} of {len(gains)} splits gain more than the noise floor, {floor:.2g}{unit}: "
-                "the most that shuffled labels gained."
-            ) + " Either the classes are alike, or the recordings too few to tell." * (not above)
+                f"{above} of {len(gains)} splits gain more than the noise floor, {floor:.2g}{unit}, which "
+                "the best split of shuffled labels beats one time in 20 (5%)."
+            ) + _doubts(analysis, above)
             level = f"{floor:.3f}\n{with_unit('noise floor', criterion)}"
             self.readout.show(largest, level, f"{above} of {len(gains)}\nsplits above it")
         sizes = f"{analysis.counts.sum():,} frames in {len(analysis.classes)} classes."
-        self.caption.text = " ".join([verdict, sizes, *(f"Note: {note}." for note in analysis.notes)])
+        notes = (f"Note: {note}." for note in analysis.notes)
+        self.caption.text = " ".join([_loudness(analysis), verdict, sizes, *notes]).strip()
+
+
+def _loudness(analysis: it.BandAnalysis) -> str:
+    """Only a gain in information is capped by what the whole energy leaves."""
+    if analysis.criterion not in IN_NATS:
+        return "" if analysis.loudness else "Loudness is ignored here."
+    told = loudness_in_words(analysis)
+    if not analysis.loudness:
+        return f"{told} Loudness is ignored here: a split gains what the balance of its halves tells."
+    return told + " Set Loudness to Ignored to see where the classes differ." * analysis.loudness_hides
+
+
+def _doubts(analysis: it.BandAnalysis, above: int) -> str:
+    if above:
+        return " No band tells anything by itself, so this may be that one time." * analysis.is_doubtful
+    if analysis.loudness and analysis.loudness_hides:
+        return ""
+    alike = "differ only in loudness" if analysis.whole > max(analysis.whole_floor, SLIGHT) else "are alike"
+    return f" Either the classes {alike}, or the recordings are too few to tell. Any cuts may be chance."

@@ -8,14 +8,16 @@ from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, HoverTool, Legend, LegendItem, Range1d
 
 import infotiles as it
-from infotiles.frontend.nodes import column_of
+from infotiles.frontend.nodes import column_of, nodes_to
 
 from ..panels import Readout, when_without
 from ..player import Player
-from ..style import BLUE, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
-from .gains import ALIGNED, GainsFigure, frequency_unit, with_unit
+from ..style import BLUE, GREEN, GREY, ORANGE, VERMILION, colours, drawn_in_browser, plain_text, plot, script
+from .gains import ALIGNED, IN_NATS, GainsFigure, band_tip, frequency_unit, with_unit
 
 MAX_CLASSES_IN_LEGEND = 8
+# Where no band tells this many nats, all stay pale.
+FULL_TINT = 0.1
 COST_NAMES = {"linear": "", "sqrt": ", as √k", "log": ", as ln k", "quadratic": ", as k²"}
 
 
@@ -95,11 +97,21 @@ class BankFigure:
             chart.xaxis.axis_label = f"Frequency ({unit})"
         self.tree.y_range.start = analysis.depth + 0.4
         self.gains.show(analysis)
+        telling = self._show_alone(analysis)
         self._show_spectra(analysis, top)
 
         sizes, selected_from = (path.to_frame()[key].to_numpy() for key in ("leaves", "lambda_from"))
         score_label = with_unit("sum of gains", analysis.criterion)
-        self._trees.tags = [{"top": top, "unit": unit, "bySize": by_size, "scoreLabel": score_label}]
+        self._trees.tags = [
+            {
+                "top": top,
+                "unit": unit,
+                "bySize": by_size,
+                "scoreLabel": score_label,
+                "alone": telling.tolist(),
+                "inNats": analysis.criterion in IN_NATS,
+            }
+        ]
         self._trees.data = {
             "leaves": [[column_of(leaf) for leaf in path.of_size(size)] for size in sizes.tolist()],
             "score": path.scores,
@@ -128,7 +140,8 @@ class BankFigure:
     def _adapt_to_lessons(self) -> None:
         whole, tree, heat, spectra = self.by_frequency, self.tree, self.gains.plot, self._spectra
         hidden, narrow = {"visible": False}, {"min_border_left": 56}
-        when_without(whole, tree, (tree, narrow), (self._ring, hidden))
+        plain = (tree.title, {"text": "The tree; pruned branches fade"}), (self._tint, hidden)
+        when_without(whole, tree, (tree, narrow), (self._ring, hidden), *plain)
         when_without(
             whole,
             heat,
@@ -156,7 +169,16 @@ class BankFigure:
         self.tree = plot(
             "tree", x_range=self._frequencies, y_range=Range1d(1, -0.4), y_axis_label="Level", **ALIGNED
         )
-        self.tree.title = "The tree; pruned branches fade"
+        self.tree.title = "The tree; green is what each band tells by itself"
+        self._alone = ColumnDataSource(
+            {key: [] for key in ("low", "high", "level", "told", "alpha")}, name="alone"
+        )
+        rows = {"y": "level", "left": "low", "right": "high", "height": 0.9}
+        self._tint = self.tree.hbar(
+            **rows, source=self._alone, fill_color=GREEN, fill_alpha="alpha", line_color=None
+        )
+        self._told = HoverTool(renderers=[self._tint])
+        self.tree.add_tools(self._told)
         self.tree.segment("x0", "y0", "x1", "y1", source=branches, alpha="alpha", color=BLUE, line_width=2)
         self.tree.scatter("centre", "level", source=bands, size=7, color=ORANGE, line_color=None)
         self._ring = self.tree.scatter(
@@ -170,6 +192,24 @@ class BankFigure:
         )
         self.tree.xaxis.visible = self.tree.grid.visible = False
         self.tree.yaxis.ticker = list(range(0, 13, 2))
+
+    def _show_alone(self, analysis: it.BandAnalysis) -> np.ndarray:
+        """Tint the bands that pass their own noise floor. It gives what they tell, and 0 for the others."""
+        nodes, telling = (
+            nodes_to(analysis.depth),
+            np.where(analysis.alone > analysis.alone_floor, analysis.alone, 0),
+        )
+        low, high = it.band_edges(nodes, analysis.sample_rate).T
+        self._alone.data = {
+            "low": low,
+            "high": high,
+            "level": [level for level, _ in nodes],
+            "told": analysis.alone,
+            "alpha": 0.6 * np.maximum(telling, 0) / max(telling.max(), FULL_TINT),
+        }
+        told = "By itself" if analysis.loudness else "Over the frame's median band"
+        self._told.tooltips = [band_tip(analysis.sample_rate), (told, "@told{0.000} nats")]
+        return telling
 
     def _add_spectra(self, bands: ColumnDataSource) -> None:
         self._classes = ColumnDataSource({"xs": [], "ys": [], "colour": [], "label": []}, name="spectra")
@@ -217,6 +257,7 @@ class BankFigure:
             "colour": colours(classes),
             "label": [str(name) for name in analysis.classes],
         }
+        self._spectra.yaxis.axis_label = "Energy (dB)" if analysis.loudness else "Share of energy (dB)"
         few = classes <= MAX_CLASSES_IN_LEGEND
         self._spectra.legend.visible = few
         quietest, loudest = analysis.spectra.min(), analysis.spectra.max()

@@ -39,7 +39,7 @@ function fadeBranches(branches, leaves, splits, top) {
 export default ({trees, lam, count, branches, bands, marker, tangent, caption, readings}) => {
   const {leaves, score, cost, selected_from: selectedFrom} = trees.data
   if (leaves.length === 0) return
-  const {top, unit, bySize, scoreLabel} = trees.tags[0]
+  const {top, unit, bySize, scoreLabel, alone, inNats} = trees.tags[0]
   const lambda = 10 ** lam.value
   const row = bySize
     ? Math.min(Math.round(count.value), leaves.length) - 1
@@ -61,10 +61,13 @@ export default ({trees, lam, count, branches, bands, marker, tangent, caption, r
   report(readings[0], `${row + 1}\n${row === 0 ? "band" : "bands"}`)
   report(readings[1], `${score[row].toFixed(2).replace(/^-(?=0.00)/, "").replace("-", "−")}\n${scoreLabel}`)
 
-  const finest = chosen.reduce((best, b) => (b.level > best.level ? b : best))
-  const edges = [finest.low, finest.high].map((edge) => Number(edge.toPrecision(4))).join("–")
+  const best = Array.from(leaves[row]).reduce((most, node) => (alone[node] > alone[most] ? node : most))
+  const {low, high} = band(best, top)
+  const edges = [low, high].map((edge) => Number(edge.toPrecision(5))).join("–")
+  const amount = inNats ? `: ${short(alone[best])} nats` : ""
+  const telling = alone[best] > 0 ? `. Of these, ${edges} ${unit} tells most by itself${amount}` : ""
   const skipped = Number.isNaN(selectedFrom[row]) ? " No λ selects this size: it lies under the hull." : ""
-  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}. The first of the narrowest is ${edges} ${unit}`
+  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}${telling}`
   const size = row === 0 ? "the whole spectrum as one band" : `${row + 1} bands`
   write(caption, bySize
     ? `The best tree of this size has ${size}${detail}.${skipped}`

@@ -1,7 +1,6 @@
 """The tab where bands are split and merged by hand, and listened to."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
@@ -42,6 +41,7 @@ SECONDS_HEARD = 3
 class EditScene(NamedTuple):
     picture: BandsPicture
     example: int
+    start: str
     caption: str
     readings: tuple[str, str] = ("", "")
 
@@ -59,7 +59,10 @@ class EditTab(Tab[EditScene]):
     def __init__(self, view: Owner | None) -> None:
         self._caption, self._figure = plain_text("edit caption", min_height=63), BandsFigure()
         self._shown: BandsPicture | None = None
-        self._buttons = {label: Button(label=label, width=90) for label in ("Split", "Merge", "Undo all")}
+        self._start = ""
+        self._buttons = {
+            label: Button(label=label, width=90) for label in ("Split", "Merge", "Undo", "Undo all")
+        }
         self._selected = plain_text("selected band", align="center")
         self._example = select("example", title="Listen to the class", width=170, disabled=not view)
         self._readout = Readout(2)
@@ -76,6 +79,7 @@ class EditTab(Tab[EditScene]):
             self._figure.tree.title.text += ". Click one to select it"
             self._buttons["Split"].on_click(lambda: self._split(view))
             self._buttons["Merge"].on_click(lambda: self._merge(view))
+            self._buttons["Undo"].on_click(lambda: view.go_to(view.state.undone()))
             self._buttons["Undo all"].on_click(lambda: view.go_to(view.state.without_edits()))
             self._example.on_change("value", lambda _name, _old, new: view.change("example", int(new)))
             for click in (Tap, DoubleTap):
@@ -102,19 +106,18 @@ class EditTab(Tab[EditScene]):
             audio_tag("The example", whole, rate)
             + audio_tag(f"Through {name}, made as loud", it.band_signal(whole, node, state.wavelet), rate),
         )
-        start = steps.under(state.without_edits())
-        score = f"Score by {analysis.criterion}: {of(steps.score)}"
-        score += f", from {of(start.score)}." if state.splits else "."
-        yield EditScene(picture, number, f"{score} Testing…")
+        start, score = str(steps.start or ""), f"Score by {analysis.criterion}: {of(steps.score)}"
+        yield EditScene(picture, number, start, f"{score}. Testing…")
         tested, notes = verdict(steps), noted(of(steps.accuracy).notes, 2)
-        if state.splits:
-            share = of(start.accuracy).per_frame
-            tested += f" Before your edits: {share:.1%} with {len(of(start.leaves))} bands."
-        yield EditScene(picture, number, f"{score} {tested}{notes}", readings(steps))
+        if state.splits and steps.start:
+            earlier, before = _before_edits(steps, steps.start)
+            score, tested = f"{score}, from {earlier}", f"{tested} {before}"
+        yield EditScene(picture, number, start, f"{score}. {tested}{notes}", readings(steps))
 
     def draw(self, scene: EditScene, state: BankState) -> None:
-        picture, number, self._caption.text, numbers = scene
+        picture, number, self._start, self._caption.text, numbers = scene
         self._readout.show(*numbers)
+        self._buttons["Undo"].disabled = not state.history
         if picture is self._shown:
             return
         self._shown, node, analysis = picture, picture.selected, picture.analysis
@@ -143,13 +146,27 @@ class EditTab(Tab[EditScene]):
 
     def _split(self, view: Owner) -> None:
         if (shown := self._shown) and shown.selected in shown.leaves:
-            _use(view, split(shown.leaves, shown.selected), children_of(shown.selected)[0])
+            self._use(view, split(shown.leaves, shown.selected), children_of(shown.selected)[0])
 
     def _merge(self, view: Owner) -> None:
         if (shown := self._shown) and len(shown.leaves) > 1:
             node = ancestors_of(shown.selected)[-1] if shown.selected in shown.leaves else shown.selected
-            _use(view, merged(shown.leaves, node), node)
+            self._use(view, merged(shown.leaves, node), node)
+
+    def _use(self, view: Owner, leaves: list[Node], selected: Node) -> None:
+        view.go_to(view.state.edited(handmade.written(leaves), self._start, column_of(selected)))
 
 
-def _use(view: Owner, leaves: list[Node], selected: Node) -> None:
-    view.go_to(replace(view.state, splits=handmade.written(leaves), band=column_of(selected)))
+def _before_edits(steps: BankSteps, start: handmade.Start) -> tuple[str, str]:
+    """The score of the bank with which the edits began, and a sentence on its accuracy."""
+    of, choice = steps.results.of, (start.criterion, start.n_bands)
+    leaves = call(it.BankStudy.bank, steps.study, *choice).attribute("bands_")
+    share, size = of(steps.accuracy_of(*choice)).per_frame, len(of(leaves))
+    bands = f"{size} band{'s' * (size > 1)}"
+    if start.settings == steps.settings:
+        words = f"Before your edits: {share:.1%} with {bands}."
+    else:
+        words = (
+            f"The settings have changed since you began; {start.criterion} now gets {share:.1%} with {bands}."
+        )
+    return of(steps.score_of(leaves)), words

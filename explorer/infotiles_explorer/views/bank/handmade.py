@@ -1,10 +1,39 @@
 """A hand-made tree in a URL: a hexadecimal number with bit 2**l - 1 + j set where node (l, j) is split."""
 
 import re
+import zlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import infotiles as it
+from infotiles.frontend.banks import CRITERIA
 from infotiles.frontend.nodes import ROOT, Node, nodes_to, split, splits_of
+
+
+class Start(NamedTuple):
+    """The bank with which edits began. Its text stands in the URL."""
+
+    criterion: str
+    n_bands: int | str
+    settings: str
+    """The `fingerprint` of the data and of the way in which it was tested then."""
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self))
+
+
+def start_in(text: str, depth: int) -> Start | None:
+    """None if a link does not say, or names a bank that cannot be."""
+    if not text:
+        return None
+    criterion, size, settings = text.split(".")
+    if criterion not in CRITERIA or (size != "cv" and int(size) > 2**depth):
+        return None
+    return Start(criterion, size if size == "cv" else int(size), settings)
+
+
+def fingerprint(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def written(leaves: Sequence[Node]) -> str:

@@ -1,7 +1,7 @@
 """The bank view's state."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from infotiles.frontend.banks import (
     CRITERIA,
@@ -13,7 +13,7 @@ from infotiles.frontend.banks import (
 )
 from infotiles.frontend.nodes import PENALTIES
 
-from ...runtime.settings import SEED, Choice, Choices, Number, Switch, Text, Typed, Whole
+from ...runtime.settings import SEED, Choice, Choices, Number, Pattern, Switch, Text, Typed, Whole
 from ..reading import OWN_SOURCES, ReadingState
 
 TABS = {
@@ -36,6 +36,18 @@ BANDS = {"As on the tree": "tree", "Let the folds choose": "cv", **{str(size): s
 CLASSIFIERS = {"A normal for each class": "gaussian", "A mixture for each class": "mixture"}
 USUAL_RIVALS = ("joint", "energy", "uniform")
 LARGEST_LAMBDA = 10**15
+LOUDNESS = {"Ignored if it hides bands": "auto", "Counts": "true", "Ignored": "false"}
+PLANTING = {"The chosen wavelet": "auto", **{name: name for name in WAVELETS}}
+START = Pattern(r"([a-z-]+\.(cv|[1-9]\d{0,2})\.[0-9a-f]{8})?", "as the page wrote it")
+
+
+class Edits(NamedTuple):
+    """Bands made by hand, with what it takes to bring them back."""
+
+    splits: str
+    start: str
+    band: int | None
+    depth: int | str
 
 
 @dataclass(frozen=True)
@@ -44,11 +56,13 @@ class BankState(ReadingState):
     data: Annotated[str, Choice("Data", SOURCES)] = "vowels"
     planted: Annotated[str, Text("Planted bands (Hz)")] = "1000-1250"
     amplitude: Annotated[float, Number("Their amplitude", 1, 10, step=0.1)] = 1.5
+    planted_with: Annotated[str, Choice("Planted with", PLANTING)] = "auto"
 
     wavelet: Annotated[str, Choice("Wavelet", WAVELETS)] = "db4"
     depth: Annotated[int | str, Choice("Depth", ["auto", *range(1, MAX_DEPTH + 1)])] = "auto"
     window: Annotated[str, Choice("Window", ["none", "hamming", "hann", "blackman"])] = "none"
     criterion: Annotated[str, Choice("Criterion", CRITERIA)] = "cmi"
+    loudness: Annotated[str, Choice("Loudness", LOUDNESS)] = "auto"
     penalty: Annotated[str, Choice("Penalty", list(PENALTIES))] = "linear"
     shuffle: Annotated[bool, Switch("Shuffle the labels")] = False
     seed: Annotated[int, SEED] = 0
@@ -62,6 +76,10 @@ class BankState(ReadingState):
     classifier: Annotated[str, Choice("Classifier", CLASSIFIERS)] = "gaussian"
     folds: Annotated[int, Whole("Folds", 2, 10)] = 5
     splits: Annotated[str, Text()] = ""
+    start: Annotated[str, START] = ""
+    """The bank with which the edits began; see `handmade.Start`."""
+    history: tuple[Edits, ...] = ()
+    """What Undo goes back to, the latest last."""
     band: Annotated[int | None, Typed("Node to edit (0 is the root)", 0, 2 ** (MAX_DEPTH + 1) - 2)] = None
     example: Annotated[int, Whole("", 0, MAX_CLASSES - 1)] = 0
 
@@ -70,8 +88,35 @@ class BankState(ReadingState):
         """Some criteria give no gain to a split by itself. Their trees are scored by cmi."""
         return self.criterion if self.criterion in GAIN_CRITERIA else "cmi"
 
+    @property
+    def planting_wavelet(self) -> str:
+        return self.wavelet if self.planted_with == "auto" else self.planted_with
+
+    @property
+    def has_bands_aside(self) -> bool:
+        return bool(not self.splits and self.history and self.history[-1].splits)
+
+    def with_planting_pinned(self) -> Self:
+        return replace(self, planted_with=self.planting_wavelet) if self.data == "planted" else self
+
+    def edited(self, splits: str, start: str, band: int | None) -> Self:
+        """Every change to `splits` goes through here, so that it can be undone."""
+        history = (*self.history, Edits(self.splits, self.start, self.band, self.depth))
+        return replace(self, splits=splits, start=start, band=band, history=history)
+
     def without_edits(self) -> Self:
-        return replace(self, splits="", band=None)
+        return self.edited("", "", None) if self.splits else replace(self, band=None)
+
+    def undone(self) -> Self:
+        if not self.history:
+            return self
+        *history, (splits, start, band, depth) = self.history
+        state = replace(self, splits=splits, start=start, band=band, history=tuple(history))
+        return state if depth == self.depth else replace(state, depth=depth, node=None)
+
+    def at_depth(self, depth: int | str) -> Self:
+        """Any edits are set aside first, and so remember the depth that they need."""
+        return replace(self.without_edits(), depth=depth, node=None)
 
     def for_new_classes(self) -> Self:
         """Bands made by hand are frequencies, which other labels leave as they are."""

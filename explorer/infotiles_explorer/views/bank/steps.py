@@ -1,13 +1,11 @@
 """The library calls that a state of the bank view stands for."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import infotiles as it
-from infotiles.frontend.banks import AUTO_DEPTH
 from infotiles.frontend.nodes import Node
 from infotiles.frontend.runtime import cached_property
 
@@ -21,7 +19,6 @@ from . import handmade
 from .state import BankState
 
 MAX_PLANTED = 4
-MAX_UPLOADED_ENERGIES = 10**8
 
 
 @dataclass(frozen=True)
@@ -30,9 +27,6 @@ class BankSteps:
 
     state: BankState
     results: Results
-
-    def under(self, state: BankState) -> "BankSteps":
-        return BankSteps(state, self.results)
 
     @cached_property
     def source(self) -> Step[it.Signals]:
@@ -47,7 +41,11 @@ class BankSteps:
         elif state.data == "planted":
             bands = _bands_in(state.planted)
             source = call(
-                it.datasets.planted_bands, bands, state.amplitude, rng=state.seed, wavelet=state.wavelet
+                it.datasets.planted_bands,
+                bands,
+                state.amplitude,
+                rng=state.seed,
+                wavelet=state.planting_wavelet,
             )
         else:
             source = call(
@@ -71,16 +69,6 @@ class BankSteps:
     @cached_property
     def signals(self) -> Step[it.Signals]:
         state, signals = self.state, self.included
-        if signals.is_private:
-            frames, depth = (
-                self.results.of(signals).frames,
-                AUTO_DEPTH if state.depth == "auto" else int(state.depth),
-            )
-            if math.prod(frames.shape[:-1]) * 2 ** (depth + 1) > MAX_UPLOADED_ENERGIES:
-                raise it.InputError(
-                    f"{len(frames):,} frames at depth {depth} are too many for a page; "
-                    "raise the hop, lower the depth, or run “infotiles bank”"
-                )
         if state.shuffle:
             labels = call(
                 it.shuffle_runs, signals.attribute("labels"), signals.attribute("recordings"), state.seed
@@ -90,10 +78,14 @@ class BankSteps:
 
     @cached_property
     def analysis(self) -> Step[it.BandAnalysis]:
-        state = self.state
-        options = self._transform(state.wavelet, state.window) | {"criterion": state.criterion_of_gains}
-        analysis = call(it.analyse_bands, self.signals, **options, rng=state.seed)
-        return analysis.kept("analysis", 4, shared=True).named("analysis")
+        return self._analysis(self.state.criterion_of_gains)
+
+    @cached_property
+    def loudness(self) -> bool:
+        """Whether it counts. Every criterion decides that alike, so the quickest is asked."""
+        if self.state.loudness == "auto":
+            return self.results.of(self._analysis("cmi")).loudness
+        return self.state.loudness == "true"
 
     @cached_property
     def path(self) -> Step[it.PruningPath]:
@@ -134,6 +126,20 @@ class BankSteps:
         )
 
     @cached_property
+    def start(self) -> handmade.Start | None:
+        """The bank with which the edits began, or with which they would begin now."""
+        if self.state.splits:
+            return handmade.start_in(self.state.start, self.results.of(self.study).depth)
+        criterion, n_bands = self.choice
+        assert not isinstance(n_bands, list)
+        return handmade.Start(criterion, n_bands, self.settings)
+
+    @property
+    def settings(self) -> str:
+        """It changes with anything that bears on a given bank's accuracy."""
+        return handmade.fingerprint(self.study.key)
+
+    @cached_property
     def bank(self) -> Step[it.FilterBank]:
         return call(it.BankStudy.bank, self.study, *self.choice).named("bank")
 
@@ -143,11 +149,17 @@ class BankSteps:
 
     @property
     def score(self) -> Step[str]:
-        return call(format, call(it.BandAnalysis.score, self.analysis, self.leaves), ".3g")
+        return self.score_of(self.leaves)
 
     @property
     def accuracy(self) -> Step[it.Accuracy]:
-        accuracy = call(it.BankStudy.accuracy, self.study, *self.choice)
+        return self.accuracy_of(*self.choice)
+
+    def score_of(self, leaves: Step[list[Node]]) -> Step[str]:
+        return call(format, call(it.BandAnalysis.score, self.analysis, leaves), ".3g")
+
+    def accuracy_of(self, criterion: str, n_bands: int | str | list[Node]) -> Step[it.Accuracy]:
+        accuracy = call(it.BankStudy.accuracy, self.study, criterion, n_bands)
         return accuracy.kept("accuracy", 16, shared=True).named("accuracy")
 
     def accuracy_under(self, wavelet: str, window: str) -> Step[float]:
@@ -161,8 +173,20 @@ class BankSteps:
         names: Step[list[str]] = call(list, call(it.FilterBank.get_feature_names_out, self.bank))
         return {"Signals": self.signals, "Bands": names, "Held out": self.accuracy}
 
+    def _analysis(self, criterion: str) -> Step[it.BandAnalysis]:
+        state = self.state
+        loudness = {"auto": "auto", "true": True, "false": False}[state.loudness]
+        options = self._transform(state.wavelet, state.window) | {
+            "criterion": criterion,
+            "loudness": loudness,
+        }
+        analysis = call(it.analyse_bands, self.signals, **options, rng=state.seed)
+        return analysis.kept("analysis", 4, shared=True).named("analysis")
+
     def _study(self, wavelet: str, window: str) -> Step[it.BankStudy]:
-        model = {"classifier": call(it.ClassMixtures)} if self.state.classifier == "mixture" else {}
+        model: dict[str, Any] = {} if self.loudness else {"loudness": False}
+        if self.state.classifier == "mixture":
+            model["classifier"] = call(it.ClassMixtures)
         return call(
             it.BankStudy, self.signals, **self._transform(wavelet, window), **model, cv=self.state.folds
         )

@@ -8,7 +8,7 @@ from ...shell.view import Scene, View
 from .state import BankState
 from .steps import BankSteps
 
-CHOOSING = frozenset({"criterion", "shuffle", "wavelet", "depth", "window"})
+CHOOSING = frozenset({"criterion", "loudness", "shuffle", "wavelet", "depth", "window"})
 TESTING = CHOOSING | {"bands", "classifier", "folds"}
 
 Owner = View[BankState, Any]

@@ -37,13 +37,18 @@ def verdict(steps: BankSteps) -> str:
         accuracy_in_words(steps.results.of(steps.accuracy)),
     )
     if isinstance(n_bands, list):
-        return f"Your {bands}: {accuracy}. You chose them with all frames in view, so this is optimistic."
+        how = "You chose them with all frames in view, so this is optimistic."
+        return f"Your {bands}: {accuracy}. {how}{_loudness(steps)}"
     how = (
         "Each fold chose its own bands and their number, so nothing flatters this."
         if n_bands == "cv"
         else "Each fold chose its own bands. Picking their number by its accuracy would flatter it."
     )
-    return f"{bands} by {criterion}: {accuracy}. {how}"
+    return f"{bands} by {criterion}: {accuracy}. {how}{_loudness(steps)}"
+
+
+def _loudness(steps: BankSteps) -> str:
+    return "" if steps.loudness else " Loudness is ignored: the features are shares of a frame's energy."
 
 
 def readings(steps: BankSteps) -> tuple[str, str]:
@@ -124,6 +129,7 @@ def _choose(view: Owner, criterion: str, size: int) -> None:
 
 class CompareScene(NamedTuple):
     state: BankState
+    loudness: bool
     size: int
     shares: np.ndarray
 
@@ -145,7 +151,7 @@ class CompareTab(Tab[CompareScene]):
         return paced(_filling_squares(steps))
 
     def draw(self, scene: CompareScene, state: BankState) -> None:
-        state, size, shares = scene
+        state, loudness, size, shares = scene
         wavelets, windows = _compared(state)
         labels = ["" if np.isnan(share) else f"{share:.1%}" for share in shares.flat]
         # A range of at least five points keeps a trifling difference pale.
@@ -154,14 +160,14 @@ class CompareTab(Tab[CompareScene]):
         self._grid.show(windows, wavelets, shares, scale, labels, labels)
         self._grid.mark(windows.index(state.window), wavelets.index(state.wavelet))
         down, across = divmod(int(np.nanargmax(shares)), len(windows))
-        planted = f" The planted bands are made of {state.wavelet}'s packets, which favours it."
+        planted = f" The planted bands are made of {state.planting_wavelet}'s packets, which favours it."
         self._caption.text = (
             f"{size} bands by {state.criterion}, chosen again for each square and each fold. The best"
             f"{' so far' if np.isnan(shares).any() else ''} is {wavelets[down]} with window "
             f"{windows[across]}, at {highest:.1%}; the best of many tries flatters a little."
-            f"{planted if state.data == 'planted' else ''}"
+            f"{planted if state.data == 'planted' else ''}{'' if loudness else ' Loudness is ignored.'}"
         )
-        self._size = size
+        self._size, self._loudness = size, loudness
 
     @staticmethod
     def recipe(steps: BankSteps) -> Recipe:
@@ -169,8 +175,12 @@ class CompareTab(Tab[CompareScene]):
         return Recipe(call(pd.DataFrame, rows, columns=["wavelet", "window", "held_out"]), steps.readings())
 
     def _adopt(self, view: Owner, window: str, wavelet: str) -> None:
-        # The number of bands is pinned, or the tree's would change with the wavelet, and every square too.
-        state = replace(view.state, mode="size", k=self._size) if view.state.bands == "tree" else view.state
+        # Whatever else follows the wavelet is pinned, or every square would change with it.
+        state = view.state.with_planting_pinned()
+        if state.bands == "tree" and not state.splits:
+            state = replace(state, mode="size", k=self._size)
+        if not self._loudness:
+            state = replace(state, loudness="false")
         view.go_to(replace(state, wavelet=wavelet, window=window))
 
 
@@ -183,4 +193,4 @@ def _filling_squares(steps: BankSteps) -> Iterator[CompareScene]:
     shares = np.full((len(wavelets), len(windows)), np.nan)
     for (down, wavelet), (across, window) in product(enumerate(wavelets), enumerate(windows)):
         shares[down, across] = steps.results.of(steps.accuracy_under(wavelet, window))
-        yield CompareScene(steps.state, size, shares.copy())
+        yield CompareScene(steps.state, steps.loudness, size, shares.copy())

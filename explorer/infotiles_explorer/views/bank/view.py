@@ -8,6 +8,7 @@ from typing import Any
 from bokeh.models import LayoutDOM
 
 import infotiles as it
+from infotiles.frontend.runtime import claim_memory
 
 from ...reports.banks import features_csv
 from ...runtime.files import File
@@ -18,8 +19,10 @@ from ...shell.recorder.recorder import Recorder
 from ...shell.tabs import Tabs
 from ...shell.view import Download, View
 from ..reading import reader_of_recordings, serving
+from .aside import SetAside
 from .data import DataTab
 from .edit import EditTab
+from .handmade import fingerprint
 from .state import BankState
 from .steps import BankSteps, served_signals
 from .tab import Tab
@@ -41,8 +44,30 @@ class BankView(View[BankState, tuple[str, Any]]):
 
     question = "Which frequency bands tell the classes apart?"
     defaults = BankState()
-    in_sight = ("data", "planted", "amplitude", "exclude", "mode", "bands", "criterion", "rivals", "shuffle")
-    under_more = ("wavelet", "depth", "window", "penalty", "classifier", "folds", "node", "band", "seed")
+    in_sight = (
+        "data",
+        "planted",
+        "amplitude",
+        "exclude",
+        "mode",
+        "bands",
+        "criterion",
+        "loudness",
+        "rivals",
+        "shuffle",
+    )
+    under_more = (
+        "wavelet",
+        "planted_with",
+        "depth",
+        "window",
+        "penalty",
+        "classifier",
+        "folds",
+        "node",
+        "band",
+        "seed",
+    )
     reader: Reader[BankState]
 
     def __init__(self, store: Store[BankState], say: Callable[[str], None]) -> None:
@@ -54,6 +79,7 @@ class BankView(View[BankState, tuple[str, Any]]):
         )
         self._tabs = Tabs(store, "tab", self.change, lambda name: TABS[name](self))
         self.body = self._tabs.layout
+        self.body.insert(1, SetAside(self).layout)
         self.recorder = Recorder(store, lambda state: state.data == "record", self._receive_recorded)
 
     @classmethod
@@ -71,7 +97,7 @@ class BankView(View[BankState, tuple[str, Any]]):
     def unused(self, state: BankState) -> set[str]:
         used = {"data", "seed", *TABS[state.tab].uses}
         if state.data == "planted":
-            used |= {"planted", "amplitude"}
+            used |= {"planted", "amplitude", "planted_with"}
         if state.exclude:
             used.add("exclude")
         return {*self.in_sight, *self.under_more} - used
@@ -81,11 +107,13 @@ class BankView(View[BankState, tuple[str, Any]]):
             return state if self.reader.is_pending_for(state) else state.for_new_data()
         if changed in ("pattern", "label"):
             return state.for_new_classes()
-        if changed in ("criterion", "penalty"):
-            state = replace(state, lam=None)  # λ has another scale under another criterion or penalty.
-        if changed in ("criterion", "bands", "depth"):
-            state = state.without_edits()
-        return replace(state, node=None) if changed == "depth" else state
+        if changed == "depth":
+            return self.state.at_depth(state.depth)
+        if changed == "wavelet" and state.tab == "compare":
+            return replace(self.state.with_planting_pinned(), wavelet=state.wavelet)
+        if changed in ("criterion", "penalty", "loudness"):
+            state = replace(state, lam=None)  # λ has another scale under each of these.
+        return state.without_edits() if changed in ("criterion", "bands") else state
 
     def compute(self, state: BankState) -> Iterator[tuple[str, Any]]:
         for scene in TABS[state.tab].compute(BankSteps(state, self.results)):
@@ -115,12 +143,18 @@ class BankView(View[BankState, tuple[str, Any]]):
 
     def other_downloads(self) -> list[Download[BankState]]:
         return [
-            Download("The bank (JSON)", "bank.json", self._bank),
-            Download("Its features, for each frame (CSV)", "features.csv", self._features),
+            Download("The bank (JSON)", "bank.json", self._bank, self._tag),
+            Download("Its features, for each frame (CSV)", "features.csv", self._features, self._tag),
         ]
 
     def _bank(self, state: BankState) -> str:
         return self.results.of(BankSteps(state, self.results).bank).to_json()
+
+    def _tag(self, state: BankState) -> str:
+        """The tabs may show different banks, and no two of those may share a file's name."""
+        bank = self.results.of(BankSteps(state, self.results).bank)
+        how = "hand" if isinstance(bank.n_bands, list) else bank.criterion
+        return f"{len(bank.bands_)}-by-{how}-{fingerprint(bank.to_json())}"
 
     def _features(self, state: BankState) -> str:
         steps = BankSteps(state, self.results)
@@ -129,7 +163,11 @@ class BankView(View[BankState, tuple[str, Any]]):
             raise it.InputError(
                 f"A download holds at most {MAX_FEATURES:,} features; “infotiles bank” writes any number"
             )
-        return "".join(features_csv(bank, signals))
+        with self.results.memory.counting():
+            # As pieces, as text, as bytes and as a message, at 20 characters a number.
+            size = 80 * len(signals.frames) * len(bank.get_feature_names_out())
+            claim_memory(size, "This download", "choose fewer bands, or run “infotiles bank”")
+            return "".join(features_csv(bank, signals))
 
     def _receive_recorded(self, files: tuple[File, ...]) -> None:
         self.go_to(self.state.with_recorded(files))
