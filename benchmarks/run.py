@@ -7,7 +7,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 NAMES = (
     "packets accuracy labels vectors constants independence selection comparison lags speed reading banks "
-    "tiles long_speech maps study slider classroom arrival "
+    "tiles long_speech maps study slider classroom fairness arrival "
     "../docs/front_page ../docs/animation ../docs/tutorial_pictures"
 )
 

@@ -38,6 +38,12 @@ from .commands.train import train
 @click.option("--allow-origin", multiple=True, metavar="HOST[:PORT]", help="Another name that visitors use.")
 @click.option("--procs", type=click.IntRange(1, 64), default=1, help="Server processes, for a class.")
 @click.option("--password", envvar="INFOTILES_PASSWORD", show_envvar=True, help="Ask visitors for this.")
+@click.option(
+    "--upload-memory",
+    type=click.IntRange(min=100),
+    metavar="MB",
+    help="Memory for uploads in each process; a page may take half.  [default: 2000]",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option(
     "--data", type=click.Path(path_type=Path), help="Labelled recordings for the bank and tiles views."
@@ -53,6 +59,7 @@ def command(
     allow_origin: tuple[str, ...],
     procs: int,
     password: str | None,
+    upload_memory: int | None,
     no_browser: bool,
     data: Path | None,
     lessons: Path | None,
@@ -71,8 +78,10 @@ def command(
         from .runtime.compiling import start_compiling
 
         start_compiling()
+        from .runtime.memory import BUDGET
         from .shell.server import serve  # Slow to import, so only once the input is known to be good.
 
+        BUDGET.megabytes = upload_memory or BUDGET.megabytes
         serve(served, lessons, address, port, allow_origin, procs, password, open_browser=not no_browser)
 
 

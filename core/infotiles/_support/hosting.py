@@ -1,7 +1,7 @@
 """Where a program that runs many users' calls can step in. With no such host, these do nothing."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -18,9 +18,25 @@ def checkpoint() -> None:
 
 
 def claim_memory(size: float, cause: str, remedy: str) -> None:
-    """Say that the call in progress is about to hold `size` bytes. A host may raise an InputError."""
+    """Say that the call in progress is about to hold `size` bytes. A host may raise an InputError.
+
+    Sizes are estimates, fitted to measured peaks. This is also a checkpoint.
+    """
+    checkpoint()
     if hook := on_claim.get():
         hook(size, cause, remedy)
+
+
+def holding(size: float, cause: str, remedy: str) -> AbstractContextManager[None]:
+    """Claims within this block come on top of `size` bytes. Where those are the more, they take the blame."""
+    outer = on_claim.get()
+
+    def claim(more: float, *words: str) -> None:
+        if outer:
+            outer(size + more, *(words if more > size else (cause, remedy)))
+
+    claim_memory(size, cause, remedy)
+    return hooked(on_claim, claim)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import pandas as pd
 
 from .._support.checks import Seed, generator, several, whole_number
 from .._support.errors import InputError, listed, warn
+from .._support.hosting import claim_memory
 from .._support.threads import serial_algebra
 from ..estimates.sides import Remarks
 from .cells import LABELS
@@ -125,6 +126,8 @@ def _compared(
     remarks: Remarks,
     progress: Progress,
 ) -> Comparison:
+    size = sum(sizes) * (150 + 20 * len(columns))
+    claim_memory(size, f"comparing {sum(sizes):,} rows", "keep fewer rows or columns")
     of_p, shuffles, split = sizes[0], shuffles_of(sizes, permutations, rng), halves(sizes, rng)
     alone, divergences = np.empty((permutations + 1, len(columns))), np.zeros(len(columns))
     for at, column in enumerate(columns):

@@ -27,7 +27,7 @@ def prepared_image(name: str, given: Any, mends: bool = True) -> np.ndarray:
         or image.dtype.kind not in "buif"
     ):
         raise InputError(f"{name} must be numbers of shape (rows, columns[, colours]), not {image.shape}")
-    image = img_as_float32(image) if image.dtype in (np.uint8, np.uint16) else image.astype(np.float32)
+    image = img_as_float32(image) if image.dtype in (np.uint8, np.uint16) else np.asarray(image, np.float32)
     if not np.isfinite(image).all():
         raise InputError(f"{name} holds NaN or infinite values")
     image = mended(image) if mends else image

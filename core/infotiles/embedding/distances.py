@@ -8,12 +8,13 @@ import numpy as np
 
 from .._support.checks import Seed, generator
 from .._support.errors import InputError
+from .._support.hosting import claim_memory
 from .._support.threads import slices, thread_map
 from .fisher import fisher_distances
 from .grids import RandomGrid, SharedGrids, cell_counts, random_grids
 from .sets import Pool, pooled
 
-# Each partition in progress holds a matrix of distances, and together they stay below this many entries.
+# Partitions in progress each hold a matrix and a cell for each point, and together at most so many entries.
 ENTRIES_AT_ONCE = 2**24
 
 
@@ -52,10 +53,13 @@ class Reference:
             starts = np.concatenate([starts, starts[-1] + new.starts[1:]])
 
         def under(grid: RandomGrid) -> np.ndarray:
-            return fisher_distances(cell_counts(codes, starts, grid), known, self.epsilon, self.correct)
+            counts = cell_counts(codes, starts, grid)
+            size = codes.nbytes + 32 * total.size + max(4 * codes.shape[1], 60 * counts.nnz)
+            claim_memory(size, f"comparing {known:,} sets", "use fewer cuts, or fewer or smaller sets")
+            return fisher_distances(counts, known, self.epsilon, self.correct)
 
         total, grids = np.zeros((known if new is None else len(new), known)), self.grids.grids
-        for part in slices(len(grids), max(1, ENTRIES_AT_ONCE // total.size)):
+        for part in slices(len(grids), max(1, ENTRIES_AT_ONCE // (total.size + codes.shape[1]))):
             for distances in thread_map(under, grids[part]):
                 total += distances
         if new is None:

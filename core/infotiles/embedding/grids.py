@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from scipy.sparse import csr_array
 from .._support.checks import one_of, whole_number
 from .._support.compiling import kernel
 from .._support.errors import InputError, listed, warn
-from .._support.threads import thread_map
+from .._support.threads import slices, thread_map
 from .sets import Pool
 
 BINNINGS = ("quantile", "uniform")
@@ -21,6 +22,7 @@ MAX_PARTITIONS = 10_000
 PLACES = 4095
 MAX_AXES = 3
 POINTS_FOR_QUANTILES = 200_000
+POINTS_AT_ONCE = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +42,10 @@ class SharedGrids:
         """For each coordinate, how many places lie below it. A cell's side is (low, high]."""
         codes = np.empty(pool.points.shape, np.uint16)
 
-        def fill(axis: int) -> None:
-            codes[axis] = self.places[axis].searchsorted(pool.points[axis])
+        def fill(at: tuple[int, slice]) -> None:
+            codes[at] = self.places[at[0]].searchsorted(pool.points[at])
 
-        thread_map(fill, range(len(codes)))
+        thread_map(fill, list(product(range(len(codes)), slices(codes.shape[1], POINTS_AT_ONCE))))
         return codes
 
 
@@ -101,14 +103,33 @@ def auto_cuts(points: float, dims: int) -> int:
 
 def cell_counts(codes: np.ndarray, starts: np.ndarray, grid: RandomGrid) -> csr_array:
     """A row for each set and a column for each occupied cell, in the order of their first points."""
-    cells, radix = np.zeros(codes.shape[1], np.int64), grid.cuts.shape[1] + 1
+    radix = grid.cuts.shape[1] + 1
+    # Cells that are few enough to list are numbered in place, in a quarter of the memory.
+    are_few = radix ** len(grid.axes) <= POINTS_AT_ONCE
+    cells = np.zeros(codes.shape[1], np.int32 if are_few else np.int64)
     # So many axes fit into one integer beside the number of a cell so far.
     at_once = max(1, int(30 / math.log2(radix)))
     for first in range(0, len(grid.axes), at_once):
         for axis, cuts in zip(grid.axes[first:][:at_once], grid.cuts[first:], strict=False):
             _divide(cells, codes[axis], cuts.searchsorted(np.arange(PLACES + 1)), radix)
-        cells, occupied = pd.factorize(cells, size_hint=1024)
-    return csr_array(_tallied(cells, starts, len(occupied)), shape=(len(starts) - 1, len(occupied)))
+        if are_few:
+            occupied = _renumber(cells, radix ** len(grid.axes))
+        else:
+            cells, distinct = pd.factorize(cells, size_hint=1024)
+            occupied = len(distinct)
+    return csr_array(_tallied(cells, starts, occupied), shape=(len(starts) - 1, occupied))
+
+
+@kernel
+def _renumber(cells: np.ndarray, possible: int) -> int:
+    """From 0, in the order of their first points. It gives their count."""
+    numbers, occupied = np.full(possible, -1, np.int32), 0
+    for point in range(len(cells)):
+        if numbers[cells[point]] < 0:
+            numbers[cells[point]] = occupied
+            occupied += 1
+        cells[point] = numbers[cells[point]]
+    return occupied
 
 
 @kernel

@@ -1,12 +1,15 @@
 """Images as sets of points (column, row, value), one set for each channel."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from scipy import fft
 
 from .._support.checks import Seed, generator, one_of
+from .._support.hosting import checkpoint, claim_memory
+from .._support.threads import thread_map
 from ..containers.images import prepared_image
 from .distances import Reference
 from .sets import Pool, members
@@ -17,6 +20,8 @@ GABOR_FREQUENCIES = 0.25 / np.sqrt(2) ** np.arange(5)
 GABOR_ANGLES = np.arange(8) * np.pi / 8
 # Gabor magnitudes are smooth, so every second row and column holds nearly all that they have.
 GABOR_STEP = 2
+# A spectrum takes up to 0.3 MB, so those of further images are computed again for each filter.
+SPECTRA_KEPT = 500
 # Cuts, partitions and binning. Magnitudes are skewed, and so smooth that they support few cells.
 DEFAULTS: dict[str, tuple[Any, ...]] = {"intensity": ("auto", 30, "uniform"), "gabor": (3, 8, "quantile")}
 
@@ -94,7 +99,9 @@ def image_references(
     random = generator(rng)
     for pool in channel_pools(images, features, max(image.shape[2] for image in images)):
         # Pixels lie on a lattice and are no random sample, so there is no sampling floor to remove.
-        yield Reference.of(pool, settings[0], settings[1], settings[2], random, 0.0, False, "all")
+        made = [Reference.of(pool, settings[0], settings[1], settings[2], random, 0.0, False, "all")]
+        del pool  # Neither may outlive its use.
+        yield made.pop()
 
 
 def prepared(images: Any, usual: Range | None = None) -> list[np.ndarray]:
@@ -113,21 +120,22 @@ def channel_pools(images: list[np.ndarray], features: str, colours: int) -> Iter
             )
         return
     margin = round(2 / GABOR_FREQUENCIES[-1])
-    spectra = [_spectrum(image.mean(axis=2), margin) for image in images]
+    spectra = [_spectrum(image, margin) for image in images[:SPECTRA_KEPT]]
+
+    def magnitudes(response: Callable[[tuple[int, ...]], np.ndarray], at: int) -> np.ndarray:
+        spectrum = spectra[at] if at < len(spectra) else _spectrum(images[at], margin)
+        filtered = fft.ifft2(spectrum * response(spectrum.shape))[margin:, margin:]
+        return np.abs(filtered[: images[at].shape[0] : GABOR_STEP, : images[at].shape[1] : GABOR_STEP])
+
     for frequency in GABOR_FREQUENCIES:
         for angle in GABOR_ANGLES:
-            responses = {shape: _gabor(shape, frequency, angle) for shape in {each.shape for each in spectra}}
-            filtered = (fft.ifft2(each * responses[each.shape])[margin:, margin:] for each in spectra)
-            yield _pool(
-                [
-                    np.abs(each[: image.shape[0] : GABOR_STEP, : image.shape[1] : GABOR_STEP])
-                    for each, image in zip(filtered, images, strict=True)
-                ]
-            )
+            response = cache(partial(_gabor, frequency=frequency, angle=angle))
+            yield _pool(thread_map(partial(magnitudes, response), range(len(images))))
 
 
-def _spectrum(grey: np.ndarray, margin: int) -> np.ndarray:
+def _spectrum(image: np.ndarray, margin: int) -> np.ndarray:
     """Of the image mirrored at its edges, which would otherwise look like edges in the picture."""
+    grey = image.mean(axis=2)
     widths = [(margin, fft.next_fast_len(side + 2 * margin) - side - margin) for side in grey.shape]
     return fft.fft2(np.pad(grey - grey.mean(), widths, "reflect"))
 
@@ -141,8 +149,10 @@ def _gabor(shape: tuple[int, ...], frequency: float, angle: float) -> np.ndarray
 
 def _pool(planes: list[np.ndarray]) -> Pool:
     starts = np.cumsum([0, *(plane.size for plane in planes)])
+    claim_memory(18 * starts[-1], f"comparing {len(planes):,} images", "use fewer or smaller images")
     points = np.empty((3, starts[-1]), np.float32)
     for plane, start in zip(planes, starts, strict=False):
+        checkpoint()
         rows, columns = plane.shape
         own = points[:, start : start + plane.size].reshape(3, rows, columns)
         own[0], own[1] = (np.arange(columns) + 0.5) / columns, (np.arange(rows)[:, np.newaxis] + 0.5) / rows

@@ -278,6 +278,7 @@ def unfolding_map(
             break
         total += reference.distances()
         channels.append(reference.grids)
+        del reference  # Or two channels' codes would be held at once.
         yield None
     distances, dimension = total / len(channels), None
     with collected_warnings() as own:

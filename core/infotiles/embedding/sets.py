@@ -9,6 +9,7 @@ import pandas as pd
 
 from .._support.checks import one_of, real_array
 from .._support.errors import InputError, listed, warn
+from .._support.hosting import claim_memory
 from ..containers.sets import MAX_SETS
 
 MAX_COLUMNS = 1000
@@ -75,6 +76,9 @@ def pooled(sets: Any, missing: str = "raise", columns: tuple[str, ...] | None = 
     if dropped:
         warn(f"dropped {dropped:,} rows with missing values")
     starts = np.cumsum([0, *map(len, tables)])
+    claim_memory(
+        10 * tables[0].shape[1] * starts[-1], f"comparing {starts[-1]:,} rows", "use fewer rows or columns"
+    )
     points = np.empty((tables[0].shape[1], starts[-1]))
     np.concatenate([table.T for table in tables], axis=1, out=points)
     return Pool(points, starts, columns)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .._support.hosting import checkpoint
 from ..containers.hot_pixels import SIDE_PER_STRAY
 
 Range = tuple[float, float]
@@ -15,6 +16,7 @@ def usual_range(images: Iterable[np.ndarray]) -> Range:
     """The values that the images span without each one's few darkest and brightest pixels."""
     ends = []
     for image in images:
+        checkpoint()
         rows, columns, colours = image.shape
         few = math.isqrt(rows * columns) // SIDE_PER_STRAY * colours
         ends.append(np.sort(image, axis=None)[[few, -1 - few]])

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .._support.errors import InputError
+from .._support.hosting import claim_memory
 
 MAX_COLUMNS = 1000
 NUMBER_KINDS = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
@@ -52,6 +53,8 @@ class Table:
     def columns(self) -> list[Column]:
         if not 0 < len(self.headers) <= MAX_COLUMNS:
             raise InputError(f"{self.side} has {len(self.headers)} columns; it needs from 1 to {MAX_COLUMNS}")
+        size = self.rows * (120 + 20 * len(self.headers))
+        claim_memory(size, f"an estimate from {self.rows:,} rows", "keep fewer rows")
         return [self.column(at) for at in range(len(self.headers))]
 
 

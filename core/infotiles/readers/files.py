@@ -19,6 +19,7 @@ from typing import Any, BinaryIO
 import chardet
 
 from .._support.errors import InputError, listed
+from .._support.hosting import claim_memory
 
 MAX_FILES = 200_000
 MAX_UNPACKED_BYTES = 2 * 10**9
@@ -247,6 +248,7 @@ class _Member:
     info: zipfile.ZipInfo
 
     def __call__(self) -> BinaryIO:
+        claim_memory(2 * self.info.file_size, f"unpacking {self.info.filename}", "use smaller files")
         with self.archive.open() as stream:
             try:
                 stream.seek(self.info.header_offset)

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from .._support.checks import several
 from .._support.errors import InputError, listed
+from .._support.hosting import claim_memory
 from ..estimates.inputs import Column, Table, as_column, as_table
 from ..estimates.pairwise import feature_table
 from ..estimates.sides import Discrete, Remarks, aligned, few_values, named_labels
@@ -90,6 +91,8 @@ def _check_sizes(table: Table, of_target: Table) -> None:
         raise InputError(f"X has {width:,} columns; it needs from 1 to {MAX_COLUMNS:,}")
     if width * min(table.rows, MAX_ROWS) > MAX_CELLS:
         raise InputError(f"X has {table.rows:,} rows of {width:,} columns; the limit is {MAX_CELLS:,} cells")
+    size = 24 * width * min(table.rows, MAX_ROWS)
+    claim_memory(size, f"choosing among {width:,} columns", "keep fewer rows or columns")
 
 
 def _distinct_names(table: Table) -> list[str]:

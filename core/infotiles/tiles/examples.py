@@ -14,11 +14,12 @@ from .._support.threads import completed, slices, thread_count
 from ..containers.recordings import Recordings, name_of
 from .cutting import cut
 from .measuring import SERIES_FLOOR, SOUND_FLOOR, Batch, Meter
-from .tiling import SMALLEST_SCALE, Tiling
+from .tiling import SMALLEST_SCALE, Tiling, claim_for_whole
 
 SAMPLES_AT_ONCE = 2**19
 VALUES_AT_ONCE = 2**19
 TASKS_AHEAD = 16
+SAMPLES_HELD = 2**24
 # Steps that never fall into line with each other, nor with classes that take turns.
 RECORDING_STEP, FRAME_STEP = 0.7548776662466927, 0.6180339887498949
 
@@ -71,6 +72,8 @@ class Reducer:
         progress: Callable[[float], object] | None = None,
     ) -> Examples:
         chunks = self._chunks(recordings)
+        longest = np.sort(recordings.lengths)[-_threads_for(recordings) :]
+        claim_for_whole(recordings, longest, int(longest.sum()) // self.tiling.hop if self.tiling.hop else 0)
         is_brief = len(chunks) == 1 and executor is None
         examples = _joined(
             self._pieces(0, recordings)
@@ -99,7 +102,7 @@ class Reducer:
     ) -> Iterator[Examples]:
         tasks = ((chunk.start, recordings.subset(chunk)) for chunk in chunks)
         early, due = {}, 0
-        with nullcontext(executor) if executor else ThreadPoolExecutor(thread_count(None)) as pool:
+        with nullcontext(executor) if executor else ThreadPoolExecutor(_threads_for(recordings)) as pool:
             for number, examples in completed(self, tasks, pool, TASKS_AHEAD):
                 early[number] = examples
                 if progress:
@@ -126,6 +129,12 @@ class Reducer:
             if self.origin is not None:
                 values = np.subtract(values, self.origin, out=np.empty(values.shape, np.float32))
             yield Examples(values, *(each[at] for each in facts))
+
+
+def _threads_for(recordings: Recordings) -> int:
+    """Each holds a whole recording, so very long ones take turns."""
+    fitting = SAMPLES_HELD // (int(recordings.lengths.max()) * recordings.channels)
+    return max(1, min(thread_count(None), fitting))
 
 
 def _mind_silence(recordings: Recordings, examples: Examples) -> None:

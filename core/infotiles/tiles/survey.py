@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .._support.errors import InputError
+from .._support.hosting import holding
 from .._support.labels import coded_classes
 from ..containers.recordings import Recordings
 from ..selection.forward import forward_selection
@@ -41,6 +42,7 @@ class Survey:
     ) -> None:
         self.recordings, self.tiling, self._executor, self._progress = recordings, tiling, executor, progress
         self.classes, counts = _classes(recordings, tiling)
+        self._counts = counts
         own = candidates(tiling)
         self.tiles, self._handicaps = np.concatenate([own, *extras]), Handicaps(own)
         self.columns = np.split(np.arange(len(self.tiles)), np.cumsum([len(own), *map(len, extras)])[:-1])[1:]
@@ -79,9 +81,12 @@ class Survey:
         return examples, np.flatnonzero(examples.lots < self._some.shares[examples.classes])
 
     def _reduce(self, reducer: Reducer, stage: str) -> Examples:
-        return reducer.reduce(
-            self.recordings, self._executor, self._progress and partial(self._progress, stage)
-        )
+        assert reducer.sample
+        values = int(reducer.sample.shares @ self._counts) * reducer.tiles
+        with holding(6 * values, f"{reducer.tiles:,} tiles of each example", "use fewer channels or classes"):
+            return reducer.reduce(
+                self.recordings, self._executor, self._progress and partial(self._progress, stage)
+            )
 
 
 def _classes(recordings: Recordings, tiling: Tiling) -> tuple[np.ndarray, np.ndarray]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from .._support.checks import whole_number
 from .._support.errors import InputError
+from .._support.hosting import claim_memory
 from ..containers.recordings import MAX_SAMPLES, Recordings
 from .silence import STRETCH_SECONDS, sounding_span
 
@@ -102,6 +103,12 @@ def tiling_of(recordings: Recordings, loudness: Any, frame: Any, hop: Any) -> Ti
     )
 
 
+def claim_for_whole(recordings: Recordings, lengths: np.ndarray, frames: int = 0) -> None:
+    """For recordings of these lengths that are held at once, with their copies in double precision."""
+    size = 28 * recordings.channels * int(lengths.sum()) + 100 * frames
+    claim_memory(size, f"a recording of {lengths.max():,} samples", "split it, or resample to a lower rate")
+
+
 def power_of_two(most: float) -> int:
     """The largest that is at most `most`, or 1."""
     return 1 << max(int(most).bit_length() - 1, 0)
@@ -118,6 +125,7 @@ def _look_at(recordings: Recordings, typical: int) -> tuple[np.ndarray | None, n
     may_sound = (rate or USUAL_RATE) >= SOUND_RATE and typical >= seconds * (rate or USUAL_RATE)
     lengths, crossings, spreads = [], [], []
     for row in np.unique(np.linspace(0, len(recordings) - 1, RECORDINGS_LOOKED_AT).astype(int)):
+        claim_for_whole(recordings, recordings.lengths[[row]])
         samples = recordings[row]
         start, end = _span(samples, rate) if may_sound else (0, samples.shape[1])
         if end > start:

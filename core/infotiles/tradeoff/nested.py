@@ -11,6 +11,7 @@ from scipy.special import ndtr, rel_entr
 
 from .._support.checks import Seed, generator, real_array, whole_number
 from .._support.errors import InputError
+from .._support.hosting import checkpoint
 
 TRAINING_SIZES = (5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000)
 FOLDS = 5
@@ -282,6 +283,7 @@ def _simulated(
         )
     errors, bounds, validated = np.empty((3, len(counts), draws, len(sizes)))
     for draw in range(draws):
+        checkpoint()
         points = sample(counts[-1])
         for row, n in enumerate(counts):
             errors[row, draw], nats, validated[row, draw] = learn(points[:, :n])

@@ -5,21 +5,26 @@ import gc
 import math
 import sys
 import threading
+import time
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import FunctionType, ModuleType
 
 import numpy as np
 import pandas as pd
 
 import infotiles as it
+from infotiles.frontend.runtime import hooked, on_claim
 
 MB = 10**6
 # For each process, unless the operator says otherwise. One page may take half.
 MAX_MEGABYTES = 2000
 # Smaller objects are not worth telling apart when two results hold the same one.
 LARGE_BYTES = 2**14
+# Around work of this size, freed memory is returned to the system.
+MUCH_BYTES = 50 * MB
 
 Sizes = dict[int, int]
 """The bytes of a value's large objects, by their ids. Its small ones count together, as one more."""
@@ -43,6 +48,7 @@ class PageMemory:
         self._files: Sizes = {}
         self._file_bytes = self._kept_bytes = 0
         self._claims: dict[object, float] = {}
+        self._gave_back = 0.0
 
     @property
     def size(self) -> float:
@@ -68,6 +74,9 @@ class PageMemory:
     def claim(self, owner: object, size: float, cause: str, remedy: str, replaces: bool = False) -> None:
         """Raise `owner`'s claim to `size` bytes, or refuse. One that `replaces` all else stands alone."""
         budget = self._budget
+        if size > MUCH_BYTES and time.monotonic() > self._gave_back + 1:
+            self._gave_back = time.monotonic()
+            _give_back()
         with budget.lock:
             if (more := size - self._claims.get(owner, 0)) < 0:
                 return
@@ -90,16 +99,25 @@ class PageMemory:
     def release(self, owner: object) -> None:
         with self._budget.lock:
             size = self._claims.pop(owner, 0)
-        if size > 50 * MB:
+        if size > MUCH_BYTES:
             _give_back()
 
     @contextmanager
-    def claiming(self) -> Iterator[object]:
-        """An owner whose claim ends with the block."""
+    def claiming(self) -> Iterator[Callable[[float, str, str], None]]:
+        """A way to claim memory until the block ends."""
         try:
-            yield (owner := object())
+            yield partial(self.claim, owner := object())
         finally:
             self.release(owner)
+
+    @contextmanager
+    def counting(self, is_on: bool = True) -> Iterator[None]:
+        """Count what the library claims within the block."""
+        if not is_on:
+            yield
+            return
+        with self.claiming() as claim, hooked(on_claim, claim):
+            yield
 
 
 def sizes_of(value: object) -> Sizes:
@@ -109,7 +127,7 @@ def sizes_of(value: object) -> Sizes:
         if id(item) in seen or isinstance(item, type | ModuleType | FunctionType):
             continue
         seen.add(id(item))
-        if (size := sys.getsizeof(item)) < LARGE_BYTES:
+        if (size := _own_size(item)) < LARGE_BYTES:
             small += size
         else:
             sizes[id(item)] = size
@@ -117,9 +135,17 @@ def sizes_of(value: object) -> Sizes:
             # Recordings lie in arrays of objects. Labels, of which there may be millions, repeat a few.
             is_of_parts = item.dtype == object and item.size and not isinstance(item.flat[0], str)
             pending += [item.base, *(item.flat if is_of_parts else ())]
-        elif not isinstance(item, pd.DataFrame | pd.Series | pd.Index):  # These know their whole size.
+        else:
             pending += gc.get_referents(item)
     return sizes | {-id(value): small}
+
+
+def _own_size(item: object) -> int:
+    if isinstance(item, pd.DataFrame | pd.Series | pd.Index):
+        return 0  # It would count the columns that it shares with other tables.
+    if isinstance(item, np.ndarray) and not isinstance(item.base, np.ndarray | bytes | memoryview):
+        return item.nbytes  # Its owner may be one of pandas' or Arrow's that states no size.
+    return sys.getsizeof(item)
 
 
 def _drop_file(page: "weakref.ref[PageMemory]", key: int, size: int) -> None:

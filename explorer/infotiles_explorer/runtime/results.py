@@ -33,9 +33,7 @@ class Results:
         def computed() -> Value:
             work = self._prepared(step.function, step)
             checkpoint()
-            if not step.is_private:
-                return work()
-            with self.memory.claiming() as owner, hooked(on_claim, partial(self.memory.claim, owner)):
+            with self.memory.counting(step.is_private):
                 return work()
 
         def shared() -> Value:
@@ -72,7 +70,8 @@ class Results:
 
     def keep(self, slot: str, key: Hashable, make: Callable[[], Value], most: int = 1) -> Value:
         """For what is no step, such as a picture that is slow to prepare."""
-        return self._kept(slot, key, make, most, self.memory.has_files)
+        with self.memory.counting(counts := self.memory.has_files):
+            return self._kept(slot, key, make, most, counts)
 
     def forget_uploads(self) -> None:
         """Drop all that may have come from one, to make room for the next."""
@@ -103,9 +102,9 @@ class Results:
     def _own(self, start: Callable[[], Iterator[Value]]) -> Iterator[Value]:
         """Its claim on memory lasts from one value to the next."""
         values = start()
-        with self.memory.claiming() as owner:
+        with self.memory.claiming() as claim:
             while True:
-                with hooked(on_claim, partial(self.memory.claim, owner)):
+                with hooked(on_claim, claim):
                     value = next(values, _END)
                 if value is _END:
                     return

@@ -79,7 +79,7 @@ class View(Generic[State, Scene]):
     def compute(self, state: State) -> Iterator[Scene | Progress | None]:
         """A generator that runs in a thread, so it must not touch the page.
 
-        It can be cancelled only where it yields. Long work yields its Progress, or None.
+        It can be cancelled where it yields, and at the library's checkpoints. Long work yields its Progress.
         """
         raise NotImplementedError
 

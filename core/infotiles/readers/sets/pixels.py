@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..._support.errors import warn
+from ..._support.hosting import claim_memory
 from ...containers.hot_pixels import mended
 from ...containers.images import LONGEST_SIDE
 
@@ -25,9 +26,16 @@ def opened(content: bytes) -> Image.Image:
     return image
 
 
+def claim_for_decoding(size: float) -> None:
+    claim_memory(
+        size, "decoding so large an image", f"shrink it, since {LONGEST_SIDE} pixels a side are compared"
+    )
+
+
 def upright(content: bytes, raw_mode: str | None = None) -> np.ndarray:
     """The image's samples, unpacked by another of Pillow's raw modes if one is given."""
     image = opened(content)
+    claim_for_decoding(image.width * image.height * (12 + 6 * len(image.getbands())))
     if raw_mode:
         image.tile = [  # type: ignore[attr-defined]
             tile._replace(args=raw_mode if isinstance(tile.args, str) else (raw_mode, *tile.args[1:]))
@@ -59,6 +67,7 @@ def deep_colour(content: bytes) -> np.ndarray | None:
 def shallow_pixels(image: Image.Image) -> np.ndarray:
     """Of an image with at most 8 bits in a channel."""
     image.draft(None, (ROUGH_SIDE, ROUGH_SIDE))
+    claim_for_decoding(image.width * image.height * (5 if image.mode == "L" else 15))
     ImageOps.exif_transpose(image, in_place=True)
     mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
     mode += "A" if image.has_transparency_data else ""

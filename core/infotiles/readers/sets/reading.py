@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..._support.checks import several, whole_number
 from ..._support.errors import InputError, collected_warnings, warn
+from ..._support.hosting import holding
 from ...containers.sets import MAX_SETS, Sets
 from ..files import Entry, Source, gather
 from ..signals.naming import labels_from_names
@@ -99,13 +100,22 @@ def _table(file: Entry, options: dict[str, Any]) -> pd.DataFrame:
 
 def _tables(files: list[Entry], options: dict[str, Any]) -> dict[Entry, pd.DataFrame]:
     """Beside plain tables, a file that may be a note or a copy counts only if it has their columns."""
-    read = {file: _table(file, options) for file in files if file.suffix not in SIDE_SUFFIXES}
+    held = 0
+
+    def table_of(file: Entry) -> pd.DataFrame:
+        nonlocal held
+        with holding(held, "these tables", "use fewer of them, or fewer rows"):
+            table = _table(file, options)
+        held += 32 * table.size  # Its numbers are copied three times on their way to a set.
+        return table
+
+    read = {file: table_of(file) for file in files if file.suffix not in SIDE_SUFFIXES}
     if not read:
-        return {file: _table(file, options) for file in files}
+        return {file: table_of(file) for file in files}
     columns = {column.casefold() for column in next(iter(read.values()))}
     for file in (file for file in files if file.suffix in SIDE_SUFFIXES):
         try:
-            table = _table(file, options)
+            table = table_of(file)
             if columns.isdisjoint(column.casefold() for column in table):
                 raise InputError(f"{file.name}: it has none of the other tables' columns")
             read[file] = table
@@ -123,7 +133,12 @@ def _of_tables(read: dict[Entry, pd.DataFrame], wanted: list[str]) -> Sets:
 
 
 def _of_images(files: list[Entry]) -> Sets:
-    pictures, depths = zip(*map(images.read_image, files), strict=True)
+    read, held = [], 0
+    for file in files:
+        with holding(held, "these images", "use fewer of them"):
+            read.append(images.read_image(file))
+        held += read[-1][0].nbytes
+    pictures, depths = zip(*read, strict=True)
     counts = ", ".join(f"{count:,} in {depth}" for depth, count in Counter[str](depths).most_common())
     names = tuple(file.name for file in files)
     return Sets(names, pictures, "images", understood=f"a set for each image; {counts}")

@@ -13,7 +13,7 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage
 
 from ..._support.errors import InputError, warn
 from ..._support.extras import optional_module
-from .pixels import MAX_PIXELS, deep_colour, deep_pixels, opened, shallow_pixels, upright
+from .pixels import MAX_PIXELS, claim_for_decoding, deep_colour, deep_pixels, opened, shallow_pixels, upright
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 MAX_TIFF_BYTES = 8 * MAX_PIXELS
@@ -45,6 +45,7 @@ def tiff_pixels(name: str, content: bytes) -> tuple[np.ndarray, str]:
             raise InputError(f"{name} is a TIFF of complex or unusual numbers, which is not read")
         if page.photometric not in (*GREYS, *COLOURS):
             raise _not_read(name, "in the colours", page.photometric)
+        claim_for_decoding(2 * page.nbytes + 10 * page.imagewidth * page.imagelength)
         kind = {"f": " floating-point", "i": " signed"}.get(page.dtype.kind, "")
         return _shown(name, page, _samples(name, page, content)), f"{page.bitspersample}-bit{kind}"
 

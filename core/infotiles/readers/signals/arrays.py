@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..._support.errors import InputError, listed, warn
+from ..._support.hosting import claim_memory
 from ..files import Entry, members
 from ..tables.values import tidy
 from .columns import is_stepwise
@@ -52,6 +53,9 @@ def read_variables(file: Entry, budget: SampleBudget) -> Variables:
                 [file] if file.suffix == ".npy" else [part for part in members(file) if part.suffix == ".npy"]
             )
             budget.require(sum(part.size for part in parts) // BYTES_PER_SAMPLE, file.name)
+            claim_memory(
+                2 * sum(part.size for part in parts), f"unpacking {file.name}", "save fewer signals in it"
+            )
             found = {part.path.stem: _read_npy(part, file.name) for part in parts}
     except InputError:
         raise

@@ -47,7 +47,7 @@ def _decoded(stream: BinaryIO, name: str, budget: SampleBudget) -> tuple[np.ndar
         with soundfile.SoundFile(stream) as sound:
             if sound.frames == 2**63 - 1:
                 raise InputError(f"{name} is truncated, or does not state its length")
-            budget.spend(sound.frames * sound.channels, name)
+            budget.spend(sound.frames * sound.channels, name, itemsize=4)
             samples = sound.read(sound.frames, dtype="float32", always_2d=True)
             _require_whole(sound, len(samples), head, name)
             return samples, sound.samplerate

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..._support.errors import InputError, listed, warn
+from ..._support.hosting import claim_memory
 from ...containers.resampling import rate_ratio
 from ...containers.signals import LazyFrames, Signals
 from .recordings import Recording, SampleBudget, common_channels, common_rate, label_array
@@ -26,7 +27,7 @@ def resample_to(rate: float, recording: Recording, budget: SampleBudget) -> None
 
     ratio = rate_ratio(recording.rate, rate, recording.name)
     if ratio != 1:
-        budget.spend(int(recording.samples.size * (ratio - 1)), recording.name)
+        budget.spend(int(recording.samples.size * (ratio - 1)), recording.name, recording.samples.itemsize)
         recording.samples = resample_poly(recording.samples, ratio.numerator, ratio.denominator, axis=1)
     recording.rate = rate
 
@@ -67,6 +68,7 @@ def framed(
         raise InputError(
             f"there would be {counts.sum():,} frames, and the limit is {MAX_FRAMES:,}; set a longer hop"
         )
+    claim_memory(budget.held_bytes + 100 * counts.sum(), f"{counts.sum():,} frames", "set a longer hop")
 
     owners = np.repeat(np.arange(len(recordings)), counts)
     firsts = np.cumsum(counts) - counts

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..._support.errors import InputError
 from ..._support.extras import optional_module
+from ..._support.hosting import claim_memory
 
 MAX_NESTING = 16
 MAX_HDF5_PARTS = 100_000
@@ -106,6 +107,7 @@ class _Reader:
             raise InputError(
                 f"{self._name} unpacks to more than the limit of {self._most_bytes // 10**6:,} MB"
             )
+        claim_memory(3 * self._bytes, f"unpacking {self._name}", "save fewer or shorter signals in it")
         if node.chunks:
             node.id.chunk_iter(lambda chunk: self._check_chunk(node, chunk, filters, each))
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from ..._support.errors import InputError
+from ..._support.hosting import claim_memory
 from .hdf5 import MAX_NESTING, read_hdf5
 
 MAX_PARTS = 1_000_000
@@ -53,7 +54,7 @@ class _Checker:
         left = self._most_bytes
         for kind, body in self._elements(self._content[HEADER:]):
             if kind == COMPRESSED:
-                unpacked = zlib.decompressobj().decompress(body, left + 1)
+                unpacked = self._inflated(body, left)
                 if (left := left - len(unpacked)) < 0:
                     raise InputError(
                         f"{self._name} unpacks to more than the limit of {self._most_bytes // 10**6:,} MB"
@@ -62,6 +63,16 @@ class _Checker:
             if kind == MATRIX and self._is_plain(body, 1):
                 kept += [struct.pack(f"{self._order}II", MATRIX, len(body)), body]
         return b"".join(kept)
+
+    def _inflated(self, body: memoryview, left: int) -> bytearray:
+        """It stops soon after `left` bytes."""
+        stream, plain, rest = zlib.decompressobj(), bytearray(), bytes(body)
+        while len(plain) <= left and not stream.eof and (piece := stream.decompress(rest, 2**24)):
+            plain += piece
+            rest = stream.unconsumed_tail
+            size = self._most_bytes - left + len(plain)
+            claim_memory(3 * size, f"unpacking {self._name}", "save fewer or shorter signals in it")
+        return plain
 
     def _elements(self, data: memoryview) -> Iterator[tuple[int, memoryview]]:
         at = 0

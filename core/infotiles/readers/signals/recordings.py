@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._support.checks import number_between, one_of, several
 from ..._support.errors import InputError, listed, warn
+from ..._support.hosting import claim_memory
 from ...containers.recordings import MAX_RATE, Segments
 
 MAX_UPLOADED_SAMPLES = 250 * 10**6
@@ -153,18 +154,24 @@ class SampleBudget:
     def __init__(self, samples: int, is_upload: bool = False) -> None:
         self.limit = self.left = samples
         self.is_upload = is_upload
+        self.held_bytes = 0
 
     def require(self, samples: int, name: str) -> None:
         if samples > self.left:
             raise InputError(f"with {name}, the signals pass the limit of {self.limit:,} samples")
 
-    def spend(self, samples: int, name: str) -> None:
+    def spend(self, samples: int, name: str, itemsize: int = 8) -> None:
         self.require(samples, name)
         self.left -= samples
+        self.held_bytes += itemsize * samples
+        claim_memory(
+            self.held_bytes, f"with {name}, the samples", "use fewer or shorter recordings, or a lower rate"
+        )
 
     def release(self, samples: int) -> None:
         """An upload's limit bounds a server's work as well as its memory, so nothing is given back to it."""
         self.left += 0 if self.is_upload else samples
+        self.held_bytes = max(0, self.held_bytes - 8 * samples)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import pandas as pd
 
 from ..._support.errors import InputError
+from ..._support.hosting import claim_memory
 from .values import tidy
 
 if TYPE_CHECKING:
@@ -59,6 +60,10 @@ def require_size(rows: int, columns: int) -> None:
     ):
         if count > most:
             raise InputError(f"it has {count:,} {what}, which passes the limit of {most:,}")
+
+
+def claim_for_reading(size: float) -> None:
+    claim_memory(size, "reading it", "keep fewer rows or columns")
 
 
 def too_many_cells(line: int) -> InputError:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..._support.errors import InputError
 from .body import may_be_footer
-from .cells import HEAD_ROWS, Record, require_size, too_many_cells
+from .cells import HEAD_ROWS, Record, claim_for_reading, require_size, too_many_cells
 from .layout import Layout
 from .values import MISSING, NEVER_LABELS, decimal_mark, is_missing, is_value
 
@@ -35,6 +35,7 @@ class DelimitedText:
             content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if not content.endswith(b"\n") or content.endswith((b"\n\n", b"\x1a\n")):
             content = content.rstrip(b"\x1a\n") + b"\n"
+        claim_for_reading(4 * len(content))
         self._lines = content.count(b"\n")
         require_size(self._lines - HEAD_ROWS, 1)
         if stated := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*(?=\n)', content):
@@ -69,6 +70,7 @@ class DelimitedText:
     def body(self, layout: Layout, decimal: str | None, texts: list[int], wanted: list[int]) -> pd.DataFrame:
         start, width = layout.start, layout.width
         require_size(max(1, self._lines - HEAD_ROWS), width)
+        claim_for_reading(5 * len(self._content) + self._lines * (26 * width + 16))
         line, _ = next(islice(self.records(), start, None))
         stream = io.BytesIO(self._content)
         for _skipped in range(line - 1):

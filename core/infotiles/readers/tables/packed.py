@@ -7,7 +7,7 @@ import zlib
 from ..._support.errors import InputError, listed, warn
 from ..files import gather
 from ..formats import format_of
-from .cells import MAX_BYTES
+from .cells import MAX_BYTES, claim_for_reading
 from .workbooks import ZIP
 
 GZIP = b"\x1f\x8b"
@@ -23,7 +23,7 @@ def unpacked(
         name, content, sheet = _member(name, content, sheet, suffixes)
     if content.startswith(GZIP):
         try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+            content = _inflated(content)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError("it is a truncated or damaged gzip file") from error
         if len(content) > MAX_BYTES:
@@ -32,6 +32,14 @@ def unpacked(
     if (kind := format_of("", content[:8192])) in ("DOCX", "PPTX", "ODT", "DOC", "PPT", "TAR"):
         raise InputError(f"tables are not read from {kind} files; save it as text, such as CSV")
     return name, content, sheet
+
+
+def _inflated(content: bytes) -> bytes:
+    """It stops soon after the limit."""
+    packed, plain = gzip.GzipFile(fileobj=io.BytesIO(content)), io.BytesIO()
+    while plain.tell() <= MAX_BYTES and plain.write(packed.read(2**22)):
+        claim_for_reading(4 * plain.tell())
+    return plain.getvalue()
 
 
 def _is_archive(name: str, content: bytes) -> bool:

@@ -10,7 +10,8 @@ import pandas as pd
 
 from ..._support.errors import InputError, listed, warn
 from ..._support.extras import optional_module
-from .cells import MAX_CELLS, require_size
+from ..._support.hosting import checkpoint
+from .cells import MAX_CELLS, claim_for_reading, require_size
 
 MAX_COLUMNAR_BYTES = 10**9
 MAX_JSON_BYTES = 200 * 10**6
@@ -55,8 +56,9 @@ def _parquet(arrow: Any, content: bytes) -> Any:
     require_size(sum(group.num_rows for group in groups), file.metadata.num_columns)
     chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
     _require_bytes(sum(chunk.total_uncompressed_size for chunk in chunks))
-    if sum(chunk.num_values for chunk in chunks) > MAX_CELLS:
+    if (cells := sum(chunk.num_values for chunk in chunks)) > MAX_CELLS:
         raise InputError(f"its lists hold more than the limit of {MAX_CELLS:,} cells")
+    claim_for_reading(24 * cells)
     # A long text that repeats is stored once, so its size shows only as it is read.
     longest = max(
         (chunk.total_uncompressed_size for chunk in chunks if "BYTE_ARRAY" in chunk.physical_type), default=1
@@ -75,12 +77,14 @@ def _feather(arrow: Any, content: bytes) -> Any:
     _require_bytes(int(lengths[(lengths > 0) & (lengths < 2**48)].sum()))
     read = arrow.ipc.open_file(arrow.BufferReader(content)).read_all()
     require_size(read.num_rows, read.num_columns)
+    claim_for_reading(24 * read.num_rows * read.num_columns)
     return read
 
 
 def _require_bytes(size: int) -> None:
     if size > MAX_COLUMNAR_BYTES:
         raise InputError(f"it unpacks to more than the limit of {MAX_COLUMNAR_BYTES // 10**6:,} MB")
+    claim_for_reading(3 * size)
 
 
 def read_structured(text: bytes, name: str) -> Typed | None:
@@ -95,11 +99,15 @@ def read_structured(text: bytes, name: str) -> Typed | None:
 def _json(text: str, name: str) -> Typed:
     if len(text) > MAX_JSON_BYTES:
         raise InputError(f"it is larger than JSON's limit of {MAX_JSON_BYTES // 10**6} MB")
+    # Each row, key and value becomes an object of Python's.
+    rows_and_lists = text.count("{") + text.count("[")
+    claim_for_reading(3 * len(text) + 500 * rows_and_lists + 100 * text.count(","))
     documents, at, decoder = [], 0, json.JSONDecoder()
     try:
         while (space := SPACE.match(text, at)) and space.end() < len(text):
             document, at = decoder.raw_decode(text, space.end())
             documents.append(document)
+            checkpoint()
         is_lines = len(documents) != 1 or name.lower().endswith(JSON_SUFFIXES[1:])
         rows = documents if is_lines else _json_rows(documents[0])
         if not (is_named := all(isinstance(row, dict) for row in rows)):
@@ -111,6 +119,7 @@ def _json(text: str, name: str) -> Typed:
         raise InputError(f"it is not valid JSON ({error})") from error
     names = dict.fromkeys(key for row in rows for key in row)
     require_size(len(rows), len(names))
+    claim_for_reading(40 * len(rows) * len(names))
     columns = {key: [row.get(key) for row in rows] for key in names}
     lists = {key: None for key, cells in columns.items() if {list, dict} & set(map(type, cells))}
     _warn_of_lists(name, list(lists))
@@ -158,9 +167,11 @@ def _warn_of_lists(name: str, columns: list[str]) -> None:
 
 
 def _arff(text: str) -> Typed:
+    claim_for_reading(4 * len(text) + 200 * text.count("\n"))
     lines = text.splitlines()
     declarations = [at for at, line in enumerate(lines) if line.lstrip().startswith("@")]
     require_size(len(lines) - len(declarations), len(declarations))
+    claim_for_reading(4 * len(text) + len(lines) * (200 + 70 * len(declarations)))
     for at in declarations:
         # The library knows no dates and no tabs, and would cut the decimals off an "integer".
         line = re.sub(r"(?i)^(@attribute .*) integer$", r"\1 real", " ".join(lines[at].split()))

@@ -12,12 +12,13 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..._support.errors import InputError, listed, warn
-from .cells import Record
+from .cells import Record, claim_for_reading
 from .layout import Layout
 from .values import NEVER_LABELS
 
 MAX_UNPACKED_BYTES = 500 * 10**6
 MAX_SHEET_CELLS = 20_000_000
+BYTES_PER_CELL = 100
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -29,6 +30,7 @@ class Worksheet:
             if content.startswith(ZIP):
                 _check_unpacked(zipfile.ZipFile(io.BytesIO(content)))
             chosen = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, sheet)
+            claim_for_reading(BYTES_PER_CELL * (chosen.total_height + 1) * (chosen.total_width + 1))
             self._rows: list[list[Any]] = chosen.to_python(skip_empty_area=False)
         except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
             raise InputError(f"it is damaged, locked or not a workbook ({error})") from error
@@ -70,18 +72,18 @@ def _check_unpacked(archive: zipfile.ZipFile) -> None:
     size = sum(member.file_size for member in archive.infolist())
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"it unpacks to {size / 1e6:,.0f} MB; the limit is {MAX_UNPACKED_BYTES // 10**6} MB")
+    claim_for_reading(3 * size)
     # A sheet is laid out in full, so one stray cell in its far corner would take all memory.
     for member in archive.namelist():
         if PurePath(member).parent.name == "worksheets" and member.endswith(".xml"):
             xml = archive.read(member)
-            filled = rb"""c r=["']%b["'][^>]*(?<!/)>"""
-            letters = {found[1] for found in re.finditer(filled % rb"([A-Z]+)\d+", xml)}
+            letters, height = set(), 0
+            for found in re.finditer(rb"""c r=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""", xml):
+                letters.add(found[1])
+                height = max(height, int(found[2]))
             width = max(
                 (sum((c - 64) * 26**i for i, c in enumerate(word[::-1])) for word in letters), default=0
             )
-            if width * 2**20 > MAX_SHEET_CELLS:
-                height = max(int(found[1]) for found in re.finditer(filled % rb"[A-Z]+(\d+)", xml))
-                if height * width > MAX_SHEET_CELLS:
-                    raise InputError(
-                        f"a sheet spans {height * width:,} cells; the limit is {MAX_SHEET_CELLS:,}"
-                    )
+            if height * width > MAX_SHEET_CELLS:
+                raise InputError(f"a sheet spans {height * width:,} cells; the limit is {MAX_SHEET_CELLS:,}")
+            claim_for_reading(BYTES_PER_CELL * height * width)

@@ -83,13 +83,17 @@ class Reader(Generic[State]):
         """It goes before the view's own, and yields only what is not yet on show."""
         if self._is_shown or not (state.uses_upload and state.files):
             return
+        results = self._view.results
         if self._read != (serial := state.files[0].serial):
             self._read = serial
-            self._view.results.forget_uploads()
+            results.forget_uploads()
         try:
-            finding = understood(state, self._steps(state), self._view.results)
+            with results.memory.counting():
+                finding = understood(state, self._steps(state), results)
         except Exception as error:
-            yield failure(state, str(error))
+            with results.memory.counting():
+                finding = failure(state, str(error))
+            yield finding
             raise
         yield finding
 
