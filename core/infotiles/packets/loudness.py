@@ -65,7 +65,7 @@ def hides_splits(energies: np.ndarray, codes: np.ndarray, gains: np.ndarray, alo
     needed = np.where(is_saturated, 2 * noise, HIDDEN_RATIO * (np.maximum(gains, 0) + noise))
     # A balance tells no more than its parent and its gain together, which spares most nodes the test.
     for node in np.flatnonzero(of_parents + gains > needed):
-        family = energies[:, :, [0, node, *child_columns(node)]]
+        family = energies[:, :, np.array([0, node, *child_columns(node)])]
         told = [balance_gains(channel, codes[np.newaxis]) for channel in family.transpose(1, 2, 0)]
         checkpoint()
         if np.mean(told) > needed[node]:
