@@ -91,8 +91,13 @@ class Compiler(Compilations):
 
 def main(folder: Path, server: psutil.Process) -> None:
     compiler, is_futile = Compiler(folder, parts_of_views()), threading.Event()
-    # The library logs only that it cannot keep what it has compiled.
-    logging.getLogger("infotiles").addFilter(lambda _: is_futile.set() or False)
+
+    def give_up(_: logging.LogRecord) -> bool:
+        """The library logs only that it cannot keep what it has compiled."""
+        is_futile.set()
+        return False
+
+    logging.getLogger("infotiles").addFilter(give_up)
     (work := threading.Thread(target=compiler.run, daemon=True)).start()
     with suppress(OSError, psutil.Error):
         while work.is_alive() and not is_futile.is_set() and server.status() != psutil.STATUS_ZOMBIE:

@@ -83,9 +83,8 @@ def start_compiling() -> None:
     with suppress(OSError):
         folder.mkdir(exist_ok=True)
         if not is_fresh(folder / "report"):
-            command = [sys.executable, "-P", "-m", "infotiles_explorer.precompile", folder, str(os.getpid())]
-            quiet = subprocess.DEVNULL
-            subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+            command, quiet = [sys.executable, "-P", "-m", "infotiles_explorer.precompile"], subprocess.DEVNULL
+            subprocess.Popen([*command, folder, str(os.getpid())], stdin=quiet, stdout=quiet, stderr=quiet)
         _folder = folder
 
 

@@ -26,6 +26,7 @@ class TetheredSocket(WSHandler):
     """Bokeh knows only a page's first socket. Later ones carry its frames."""
 
     tether: Tether | None = None
+    ws_connection: Any
     _wire: Any = None
 
     @property
