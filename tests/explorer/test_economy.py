@@ -17,6 +17,7 @@ from bokeh.settings import settings
 from bokeh.themes import Theme
 from panel.custom import ReactiveESM
 from panel_material_ui.base import MaterialComponent
+from param import parameterized
 
 from infotiles_explorer.figures.style import plot
 from infotiles_explorer.shell.economy import economise
@@ -24,7 +25,7 @@ from infotiles_explorer.shell.economy import economise
 
 @pytest.fixture(autouse=True)
 def _undone_afterwards():
-    owners = (HasProps, PropertyDescriptor, model_util, ReactiveESM, MaterialComponent)
+    owners = (HasProps, PropertyDescriptor, model_util, parameterized, ReactiveESM, MaterialComponent)
     before = [(owner, name, value) for owner in owners for name, value in vars(owner).items()]
     yield
     for owner, name, value in before:

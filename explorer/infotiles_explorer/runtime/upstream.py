@@ -5,6 +5,7 @@ tests/explorer/test_upstream.py fails when one of them changes, and when such a 
 
 import asyncio
 from collections.abc import Callable
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,8 @@ import panel as pn
 import panel_material_ui as pmui
 from bokeh.core.has_props import HasProps
 from bokeh.core.property.descriptors import PropertyDescriptor
+from bokeh.core.property.singletons import Intrinsic, Undefined
+from bokeh.core.property.wrappers import PropertyValueContainer, PropertyValueDict, PropertyValueList
 from bokeh.document import Document
 from bokeh.model import Model
 from bokeh.model import util as model_util
@@ -19,9 +22,11 @@ from panel.custom import ReactiveESM
 from panel.io import server as panel_server
 from panel.util import edit_readonly
 from panel_material_ui.base import MaterialComponent
+from param import parameterized
 
 Message = dict[str, Any]
 CONSTANT = str | int | float | None
+CONTAINERS = (PropertyValueList, PropertyValueDict)
 # JavaScript for MathJax's converter in Bokeh's bundle. In public, it typesets only inside Bokeh's own models.
 TEX_TO_SVG = 'Bokeh.require("models/text/mathjax/index").tex2svg'
 # Panel's handlers of a page's address and of its WebSocket. No option makes them ignore a visitor's page id.
@@ -71,32 +76,54 @@ def unlink_busy(page: pmui.Page) -> None:
 def remember_defaults() -> None:
     """Bokeh copies and validates a property's default at each reading, which takes a third of a page's time.
 
-    What depends only on the class is kept here. A default that could be changed in place is still copied.
+    A default that is a constant or an empty container is validated here once for each class.
     """
-    get_default, is_unstable = PropertyDescriptor._get_default, PropertyDescriptor.has_unstable_default
-    constants: dict[tuple[type, str], Any] = {}
-    unstable: dict[tuple[type, str], bool] = {}
+    get_default = PropertyDescriptor._get_default
+    plain: dict[tuple[type, str], Any] = {}
+    unstable: dict[type, dict[str, Any]] = {}
+
+    def unstable_of(model: Any) -> dict[str, Any]:
+        """The properties of whose defaults each model keeps its own copy."""
+        if (kind := type(model)) not in unstable:
+            descriptors = {name: kind.lookup(name) for name in kind.properties(_with_props=True)}
+            unstable[kind] = {
+                name: each for name, each in descriptors.items() if each.has_unstable_default(model)
+            }
+        return unstable[kind]
 
     def default(descriptor: Any, model: Any) -> Any:
-        name, key = descriptor.name, (type(model), descriptor.name)
+        name, key, own = descriptor.name, (type(model), descriptor.name), model._unstable_default_values
         if name in vars(model).get("__themed_values__", ()):
             return get_default(descriptor, model)
-        if key in constants:
-            return constants[key]
-        if name in model._unstable_default_values:
-            return model._unstable_default_values[name]
-        value = get_default(descriptor, model)
-        if name not in model._unstable_default_values and isinstance(value, CONSTANT):
-            constants[key] = value
+        if name in own:
+            return own[name]
+        if key not in plain:
+            value = get_default(descriptor, model)
+            is_empty = type(value) in CONTAINERS and not value and name in own
+            declared = model._overridden_defaults().get(name, descriptor.property._default)
+            if (is_empty or isinstance(value, CONSTANT)) and not callable(declared):
+                plain[key] = type(value) if is_empty else value
+            return value
+        if (value := plain[key]) in CONTAINERS:
+            value = value()
+            value._register_owner(model, descriptor)
+        if name in unstable_of(model):
+            own[name] = value
         return value
 
-    def has_unstable_default(descriptor: Any, model: Any) -> bool:
-        if (key := (type(model), descriptor.name)) not in unstable:
-            unstable[key] = is_unstable(descriptor, model)
-        return unstable[key]
+    def initialise(model: Any, **properties: Any) -> None:
+        super(HasProps, model).__init__()
+        vars(model).update(_property_values={}, _unstable_default_values={}, _unstable_themed_values={})
+        for name, value in properties.items():
+            if value is not Undefined and value is not Intrinsic:
+                setattr(model, name, value)
+        for name, descriptor in unstable_of(model).items():
+            if name not in properties:
+                descriptor._get(model)
+        model._initialized = True
 
-    PropertyDescriptor._get_default, PropertyDescriptor.has_unstable_default = default, has_unstable_default
     overridden: Any = cache(HasProps._overridden_defaults.__func__)
+    PropertyDescriptor._get_default, HasProps.__init__ = default, initialise
     HasProps._overridden_defaults = classmethod(overridden)
     HasProps.themed_values = lambda model: vars(model).get("__themed_values__")
 
@@ -106,34 +133,57 @@ def skip_unset_properties() -> None:
 
     One that is unset and has a constant default is never sent, and cannot hold a model.
     """
-    query, visit_value = (
-        HasProps.query_properties_with_values,
-        model_util.visit_value_and_its_immediate_references,
-    )
+    query = HasProps.query_properties_with_values
+    visit_value = model_util.visit_value_and_its_immediate_references
 
-    def held(model: Any) -> set[str]:
-        return {*model._property_values, *model._unstable_default_values, *(model.themed_values() or ())}
+    def held(model: Any) -> dict[str, Any]:
+        themed = {name: getattr(model, name) for name in model.themed_values() or ()}
+        return {**model._unstable_default_values, **themed, **model._property_values}
 
     def query_held(model: Any, wanted: Callable[[Any], bool], **options: bool) -> Any:
         if options.get("include_defaults", True) or options.get("include_undefined"):
             return query(model, wanted, **options)
-        names = held(model)
-        return query(model, lambda each: each.name in names and wanted(each), **options)
+        values, defaults = held(model), model._unstable_default_values.keys() - (model.themed_values() or ())
+        descriptors = (model.lookup(name) for name in model.properties(_with_props=True) if name in values)
+        found = {each.name: each.get_value(model) for each in descriptors if wanted(each)}
+        return {
+            name: value
+            for name, value in found.items()
+            if not (name in defaults and isinstance(value, PropertyValueContainer))
+        }
 
     def visit_held(value: Any, visitor: Callable[[Any], None]) -> None:
         if not isinstance(value, HasProps):
             visit_value(value, visitor)
             return
-        names = held(value)
-        for name in value.properties_with_refs():
-            child = getattr(value, name) if name in names else None
+        referring = value.properties_with_refs()
+        for name, child in held(value).items():
+            if name not in referring or child is None or (type(child) in CONTAINERS and not child):
+                continue
             if isinstance(child, Model):
                 visitor(child)
-            elif child if isinstance(child, list | dict) else not isinstance(child, CONSTANT):
+            elif not isinstance(child, CONSTANT):
                 visit_value(child, visitor)
 
     HasProps.query_properties_with_values = query_held
     model_util.visit_immediate_value_references = visit_held
+
+
+def copy_parameters_directly() -> None:
+    """Panel has param copy every parameter of every widget, and param reads each slot through Python."""
+    read, write = object.__getattribute__, object.__setattr__
+
+    def copied(parameter: Any, owner: Any = None) -> Any:
+        twin = object.__new__(type(parameter))
+        for slot in type(parameter)._all_slots_:
+            value = read(parameter, slot)
+            is_copied = isinstance(value, (list, dict, set)) and slot != "default"
+            write(twin, slot, copy(value) if is_copied else value)
+        write(twin, "owner", owner)
+        write(twin, "watchers", {})
+        return twin
+
+    parameterized._instantiate_param_obj = copied
 
 
 def remember_bundles() -> None:

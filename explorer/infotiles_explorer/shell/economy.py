@@ -13,3 +13,4 @@ def economise() -> None:
     upstream.remember_defaults()
     upstream.skip_unset_properties()
     upstream.remember_bundles()
+    upstream.copy_parameters_directly()
