@@ -72,6 +72,12 @@ def test_the_best_tree_of_k_bands_isolates_a_planted_band(visit):
     assert len(page.column("bands", "high")) == 5
 
 
+def test_a_loud_planted_band_is_found_on_arrival(visit):
+    page = visit("view=bank&data=planted&amplitude=5")
+    page.shows("bands", "high", [1000, 1250, 1500, 2000, 4000])
+    page.says("caption", "1000–1250 Hz tells most by itself")
+
+
 def test_a_node_can_be_hovered_and_inspected(visit, vowels):
     page = visit("view=bank")
     page.until(lambda: page.read("node detail", "true"))

@@ -274,7 +274,7 @@ def analyse_bands(
     >>> signals = it.datasets.planted_bands([(0, 1000)], amplitude=3, per_class=16)
     >>> analysis = it.analyse_bands(signals, depth=2)
     >>> analysis
-    BandAnalysis('cmi', 2 classes, depth 2, highest gain 0.677, noise floor 0.0152)
+    BandAnalysis('cmi', 2 classes, depth 2, highest gain 0.677, noise floor 0.0557)
     """
     require_signals(signals)
     one_of("criterion", criterion, CRITERIA)

@@ -1,6 +1,8 @@
 // Draws the tree that the slider selects. Row k - 1 of `trees` is the best tree of k leaves.
 const FADE_MS = 280
 const PRUNED_ALPHA = 0.13
+const AS_MUCH = 0.99
+const MOST_NAMED = 3
 let fade = null
 
 const short = (value) => Number(value.toPrecision(3)).toLocaleString("en", {maximumFractionDigits: 8})
@@ -36,10 +38,23 @@ function fadeBranches(branches, leaves, splits, top) {
   frame()
 }
 
+// Names the bands that tell most by themselves. Several may tell all that there is.
+function telling(leaves, {alone, top, unit, inNats}) {
+  const most = Math.max(...Array.from(leaves, (node) => alone[node]))
+  if (most <= 0) return ""
+  const names = Array.from(leaves).filter((node) => alone[node] >= AS_MUCH * most).map((node) => {
+    const {low, high} = band(node, top)
+    return [low, high].map((edge) => Number(edge.toPrecision(5))).join("–")
+  })
+  const which = names.length > MOST_NAMED ? names.length : `${names.join(" and ")} ${unit}`
+  const verb = names.length > 1 ? "tell most by themselves" : "tells most by itself"
+  return `. Of these, ${which} ${verb}${inNats ? `: ${short(most)} nats` : ""}`
+}
+
 export default ({trees, lam, count, branches, bands, marker, tangent, caption, readings}) => {
   const {leaves, score, cost, selected_from: selectedFrom} = trees.data
   if (leaves.length === 0) return
-  const {top, unit, bySize, scoreLabel, alone, inNats} = trees.tags[0]
+  const {top, unit, bySize, scoreLabel} = trees.tags[0]
   const lambda = 10 ** lam.value
   const row = bySize
     ? Math.min(Math.round(count.value), leaves.length) - 1
@@ -61,13 +76,8 @@ export default ({trees, lam, count, branches, bands, marker, tangent, caption, r
   report(readings[0], `${row + 1}\n${row === 0 ? "band" : "bands"}`)
   report(readings[1], `${score[row].toFixed(2).replace(/^-(?=0.00)/, "").replace("-", "−")}\n${scoreLabel}`)
 
-  const best = Array.from(leaves[row]).reduce((most, node) => (alone[node] > alone[most] ? node : most))
-  const {low, high} = band(best, top)
-  const edges = [low, high].map((edge) => Number(edge.toPrecision(5))).join("–")
-  const amount = inNats ? `: ${short(alone[best])} nats` : ""
-  const telling = alone[best] > 0 ? `. Of these, ${edges} ${unit} tells most by itself${amount}` : ""
   const skipped = Number.isNaN(selectedFrom[row]) ? " No λ selects this size: it lies under the hull." : ""
-  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}${telling}`
+  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}${telling(leaves[row], trees.tags[0])}`
   const size = row === 0 ? "the whole spectrum as one band" : `${row + 1} bands`
   write(caption, bySize
     ? `The best tree of this size has ${size}${detail}.${skipped}`

@@ -162,8 +162,8 @@ class CompareTab(Tab[CompareScene]):
         down, across = divmod(int(np.nanargmax(shares)), len(windows))
         planted = f" The planted bands are made of {state.planting_wavelet}'s packets, which favours it."
         self._caption.text = (
-            f"{size} band{'s' * (size > 1)} by {state.criterion}, chosen again for each square and each fold. The best"
-            f"{' so far' if np.isnan(shares).any() else ''} is {wavelets[down]} with window "
+            f"{size} band{'s' * (size > 1)} by {state.criterion}, chosen again for each square and each "
+            f"fold. The best{' so far' if np.isnan(shares).any() else ''} is {wavelets[down]} with window "
             f"{windows[across]}, at {highest:.1%}; the best of many tries flatters a little."
             f"{planted if state.data == 'planted' else ''}{'' if loudness else ' Loudness is ignored.'}"
         )
