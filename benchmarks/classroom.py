@@ -27,7 +27,7 @@ CART = ("view=tradeoff&part=cart", "Blur", np.arange(1, 20) / 20)
 PLANTED = ("view=bank&data=planted", "Their amplitude", np.arange(11, 40) / 10)
 TRAJECTORIES = ("view=trajectories", "Correlation r", np.array([0, 0.3, 0.5, 0.8]))
 MAP = ("view=manifolds", None, None)
-FOLDS = ("view=bank&tab=accuracy&bands=cv", "Seed", np.arange(1, 1000))
+FOLDS = ("view=bank&tab=accuracy&bands=cv", "Seed", np.arange(1, 1000).astype(str))
 CLASS = [FOLDS, *[TRAJECTORIES] * 5, *[MAP] * 4, *[PLANTED] * 4, *[CART] * 4, *[CELLS] * 12]
 SLIDERS = {"Cells": CELLS, "CART": CART, "Bank": PLANTED}
 # Between two moves a visitor looks for about this long. Long jobs are left to run.

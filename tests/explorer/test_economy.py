@@ -16,6 +16,7 @@ from bokeh.models import Div
 from bokeh.settings import settings
 from bokeh.themes import Theme
 from panel.custom import ReactiveESM
+from panel.io import resources
 from panel_material_ui.base import MaterialComponent
 from param import parameterized
 
@@ -25,7 +26,15 @@ from infotiles_explorer.shell.economy import economise
 
 @pytest.fixture(autouse=True)
 def _undone_afterwards():
-    owners = (HasProps, PropertyDescriptor, model_util, parameterized, ReactiveESM, MaterialComponent)
+    owners = (
+        HasProps,
+        PropertyDescriptor,
+        model_util,
+        parameterized,
+        resources,
+        ReactiveESM,
+        MaterialComponent,
+    )
     before = [(owner, name, value) for owner in owners for name, value in vars(owner).items()]
     yield
     for owner, name, value in before:

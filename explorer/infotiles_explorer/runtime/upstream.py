@@ -6,7 +6,7 @@ tests/explorer/test_upstream.py fails when one of them changes, and when such a 
 import asyncio
 from collections.abc import Callable
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import panel as pn
@@ -19,6 +19,7 @@ from bokeh.document import Document
 from bokeh.model import Model
 from bokeh.model import util as model_util
 from panel.custom import ReactiveESM
+from panel.io import resources as panel_resources
 from panel.io import server as panel_server
 from panel.util import edit_readonly
 from panel_material_ui.base import MaterialComponent
@@ -192,3 +193,5 @@ def remember_bundles() -> None:
         for name in ("_bundle_path", "_bundle_css"):
             if found := vars(kind).get(name):
                 setattr(kind, name, type(found)(cache(found.f)))
+    if is_inside := getattr(panel_resources, "_is_subpath", None):
+        panel_resources._is_subpath = lru_cache(1000)(is_inside)

@@ -17,22 +17,34 @@ FULL_HEIGHT = "{ :host { min-height: calc(100vh - 130px) !important; } }"
 
 
 class Controls:
+    """Each is built when it first has an effect, and is hidden whenever it has none."""
+
     def __init__(self, view: View[Any, Any]) -> None:
         self._view = view
-        self.widgets = {
-            name: control(view.store, name, view.change) for name in (*view.in_sight, *view.under_more)
-        }
-        self.hide_unused()
+        self._widgets: dict[str, Any] = {}
+        self._places: list[tuple[Any, Sequence[Any]]] = []
         view.store.watch(lambda _: self.hide_unused())
 
+    def placed_in(self, box: Any, parts: Sequence[Any]) -> Any:
+        """Fill `box` with `parts`, among which a name stands for its control."""
+        self._places.append((box, parts))
+        self.hide_unused()
+        return box
+
     def hide_unused(self) -> None:
-        unused = self._view.unused(self._view.state)
-        for name, widget in self.widgets.items():
+        view, unused = self._view, self._view.unused(self._view.state)
+        for name, widget in self._widgets.items():
             widget.visible = name not in unused
+        for box, parts in self._places:
+            for name in {part for part in parts if isinstance(part, str)} - unused - set(self._widgets):
+                self._widgets[name] = control(view.store, name, view.change)
+            found = (self._widgets.get(part) if isinstance(part, str) else part for part in parts)
+            if len(built := [part for part in found if part is not None]) > len(box):
+                box.objects = built
 
 
 def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Column:
-    rest = pn.Column(*(controls.widgets[name] for name in view.under_more), sizing_mode="stretch_width")
+    rest = controls.placed_in(pn.Column(sizing_mode="stretch_width"), view.under_more)
     more = pmui.Accordion(
         ("More", rest),
         title_variant="body1",
@@ -44,15 +56,9 @@ def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Colu
         visible=bool(view.under_more),
     )
     upload = view.reader.upload if view.reader else view.upload
-    return pn.Column(
-        *([upload.widget] if upload else []),
-        *([view.recorder.button] if view.recorder else []),
-        *(controls.widgets[name] for name in view.in_sight),
-        downloads,
-        more,
-        sizing_mode="stretch_width",
-        margin=(10, 0),
-    )
+    sources = [*([upload.widget] if upload else []), *([view.recorder.button] if view.recorder else [])]
+    box = pn.Column(sizing_mode="stretch_width", margin=(10, 0))
+    return controls.placed_in(box, [*sources, *view.in_sight, downloads, more])
 
 
 def main_column(question: str, messages: Messages, above: Sequence[Any], body: pn.Column) -> pn.Column:
@@ -71,6 +77,6 @@ def main_column(question: str, messages: Messages, above: Sequence[Any], body: p
 def embedded_column(controls: Controls, names: Sequence[str], messages: Messages, body: Any) -> pn.Column:
     for tabs in body.select(pmui.TabMenu):
         tabs.visible = False
-    widgets = [widget for name, widget in controls.widgets.items() if name in names]
-    top = pn.Row(*widgets, messages.progress, styles={"flex-wrap": "wrap"}, sizing_mode="stretch_width")
+    top = pn.Row(styles={"flex-wrap": "wrap"}, sizing_mode="stretch_width")
+    controls.placed_in(top, [*names, messages.progress])
     return pn.Column(top, messages.line, body, sizing_mode="stretch_both", margin=(2, 0))

@@ -37,4 +37,5 @@ class Screen:
             reading = [view.reader.open()] if view.reader else []
             self.main = main_column(kind.question, self.messages, reading, body)
         else:
-            self.sidebar, self.main = None, embedded_column(self.controls, embedded, self.messages, body)
+            names = [name for name in (*view.in_sight, *view.under_more) if name in embedded]
+            self.sidebar, self.main = None, embedded_column(self.controls, names, self.messages, body)
