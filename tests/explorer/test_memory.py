@@ -112,6 +112,18 @@ def test_a_page_counts_its_files_and_results_once_and_frees_them():
     assert results.memory.size == 0
 
 
+def test_results_for_other_settings_give_way_but_what_a_step_rests_on_stays():
+    results, file = Results(), File("a.csv", b"a,b\n" + b"1.5,2.5\n" * 400_000)
+    results.memory = PageMemory(Budget(2 * 80))
+    results.memory.hold(file, file.content)
+    data = call(it.read_table, file.name, content=content_of(file)).named("data")
+    results.of(data)
+    results.keep("picture", 0, partial(np.ones, 5 * 10**6))
+    results.of(call(it.mutual_information, data.item("a"), data.item("b"), "tsvq"))
+    assert results.has(data)
+    assert results.keep("picture", 0, list) == []
+
+
 def test_a_full_server_refuses_an_upload_until_a_page_has_gone():
     budget, said, taken = Budget(20), [], []
     others = [PageMemory(budget) for _ in range(2)]

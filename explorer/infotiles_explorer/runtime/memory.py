@@ -9,7 +9,6 @@ import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from types import FunctionType, ModuleType
 
 import numpy as np
@@ -74,7 +73,7 @@ class PageMemory:
     def claim(self, owner: object, size: float, cause: str, remedy: str, replaces: bool = False) -> None:
         """Raise `owner`'s claim to `size` bytes, or refuse. One that `replaces` all else stands alone."""
         budget = self._budget
-        if size > MUCH_BYTES and time.monotonic() > self._gave_back + 1:
+        if size > MUCH_BYTES and time.monotonic() > self._gave_back + 0.05:
             self._gave_back = time.monotonic()
             _give_back()
         with budget.lock:
@@ -103,20 +102,29 @@ class PageMemory:
             _give_back()
 
     @contextmanager
-    def claiming(self) -> Iterator[Callable[[float, str, str], None]]:
-        """A way to claim memory until the block ends."""
+    def claiming(self, free: Callable[[], None]) -> Iterator[Callable[[float, str, str], None]]:
+        """A way to claim memory until the block ends. Before a refusal, `free` may make room."""
+
+        def claim(size: float, cause: str, remedy: str) -> None:
+            try:
+                self.claim(owner, size, cause, remedy)
+            except it.InputError:
+                free()
+                self.claim(owner, size, cause, remedy)
+
+        owner = object()
         try:
-            yield partial(self.claim, owner := object())
+            yield claim
         finally:
             self.release(owner)
 
     @contextmanager
-    def counting(self, is_on: bool = True) -> Iterator[None]:
+    def counting(self, is_on: bool = True, free: Callable[[], None] = lambda: None) -> Iterator[None]:
         """Count what the library claims within the block."""
         if not is_on:
             yield
             return
-        with self.claiming() as claim, hooked(on_claim, claim):
+        with self.claiming(free) as claim, hooked(on_claim, claim):
             yield
 
 

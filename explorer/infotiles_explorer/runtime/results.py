@@ -6,13 +6,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from infotiles.frontend.runtime import checkpoint, hooked, on_claim
 
-from .memory import PageMemory, Sizes, sizes_of
+from .memory import MB, PageMemory, Sizes, sizes_of
 from .sharing import SHARED
 from .steps import Step
 from .turns import Cancelled
 
 Value = TypeVar("Value")
 
+# Smaller values are not worth computing again.
+SPARE_BYTES = 5 * MB
 _END: Any = object()
 
 
@@ -33,7 +35,7 @@ class Results:
         def computed() -> Value:
             work = self._prepared(step.function, step)
             checkpoint()
-            with self.memory.counting(step.is_private):
+            with self.memory.counting(step.is_private, partial(self._free_for, step)):
                 return work()
 
         def shared() -> Value:
@@ -58,7 +60,11 @@ class Results:
         if step.is_private:
             self._make_room(step.slot, step.most)
         values = (
-            _shared(step, start) if _may_share(step) else self._own(start) if step.is_private else start()
+            _shared(step, start)
+            if _may_share(step)
+            else self._own(step, start)
+            if step.is_private
+            else start()
         )
         for value in values:
             yield value
@@ -75,20 +81,30 @@ class Results:
 
     def forget_uploads(self) -> None:
         """Drop all that may have come from one, to make room for the next."""
-        for kept in self._slots.values():
-            for key in [key for key in kept if kept[key].sizes]:
-                del kept[key]
+        self._forget(lambda _, sizes: bool(sizes))
+
+    def _free_for(self, step: Step[Any]) -> None:
+        """Drop the large values that `step` does not rest on. They are computed again if they are wanted."""
+        needed = _keys_below(step)
+        self._forget(lambda key, sizes: key not in needed and sum(sizes.values()) > SPARE_BYTES)
+
+    def _forget(self, is_spare: Callable[[Hashable, Sizes], bool]) -> None:
+        # A call that reports its progress may come here from a thread of its own, so these are copies.
+        for kept in list(self._slots.values()):
+            for key, each in list(kept.items()):
+                if is_spare(key, each.sizes):
+                    kept.pop(key, None)
         self._count()
 
     def _kept(self, slot: str, key: Hashable, make: Callable[[], Value], most: int, counts: bool) -> Value:
         kept = self._slots.setdefault(slot, {})
-        if key not in kept:
+        if (found := kept.get(key)) is None:
             self._make_room(slot, most)
             value = make()
-            kept[key] = _Kept(value, sizes_of(value) if counts else {})
+            found = kept[key] = _Kept(value, sizes_of(value) if counts else {})
             if counts:
                 self._count()
-        return kept[key].value
+        return found.value
 
     def _make_room(self, slot: str, most: int) -> None:
         """The oldest goes first, so that two large values are never held at once."""
@@ -97,12 +113,12 @@ class Results:
             self._count()
 
     def _count(self) -> None:
-        self.memory.keep(each.sizes for kept in self._slots.values() for each in kept.values())
+        self.memory.keep(each.sizes for kept in list(self._slots.values()) for each in list(kept.values()))
 
-    def _own(self, start: Callable[[], Iterator[Value]]) -> Iterator[Value]:
+    def _own(self, step: Step[Any], start: Callable[[], Iterator[Value]]) -> Iterator[Value]:
         """Its claim on memory lasts from one value to the next."""
         values = start()
-        with self.memory.claiming() as claim:
+        with self.memory.claiming(partial(self._free_for, step)) as claim:
             while True:
                 with hooked(on_claim, claim):
                     value = next(values, _END)
@@ -123,6 +139,10 @@ def _shared(step: Step[Any], start: Callable[[], Iterator[Value]]) -> Iterator[V
             return
         except Cancelled:
             checkpoint()
+
+
+def _keys_below(step: Step[Any]) -> set[str]:
+    return {step.key}.union(*map(_keys_below, (*step.args, *step.kwargs.values())))
 
 
 def _may_share(step: Step[Any]) -> bool:

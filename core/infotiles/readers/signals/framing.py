@@ -136,4 +136,5 @@ def _joined(recordings: list[Recording], offsets: np.ndarray, total: int) -> np.
         for each, offset in zip(recordings, offsets, strict=True):
             joined[:, offset : offset + each.samples.shape[1]] = each.samples
             each.samples = nothing
+            claim_memory(joined.nbytes, "the samples", "use fewer or shorter recordings")
     return joined[0] if len(joined) == 1 else joined

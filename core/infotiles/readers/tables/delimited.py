@@ -70,7 +70,7 @@ class DelimitedText:
     def body(self, layout: Layout, decimal: str | None, texts: list[int], wanted: list[int]) -> pd.DataFrame:
         start, width = layout.start, layout.width
         require_size(max(1, self._lines - HEAD_ROWS), width)
-        claim_for_reading(5 * len(self._content) + self._lines * (26 * width + 16))
+        claim_for_reading(4 * len(self._content) + self._lines * (21 * width + 8))
         line, _ = next(islice(self.records(), start, None))
         stream = io.BytesIO(self._content)
         for _skipped in range(line - 1):
