@@ -14,6 +14,7 @@ from bokeh.models import (
     Legend,
     LegendItem,
     LinearColorMapper,
+    Scatter,
 )
 from bokeh.palettes import Viridis256
 from PIL import Image
@@ -169,8 +170,9 @@ class MapFigure:
         )
         chart.add_layout(self._bar, "right")
         # Keys of their own: a legend drawn from the dots fails if it is painted while they change.
+        nowhere = ColumnDataSource({"x": [np.nan], "y": [np.nan]})
         self._keys = [
-            chart.scatter([np.nan], [np.nan], marker=marker_of(rank), color=colour)
+            chart.add_glyph(nowhere, Scatter(marker=marker_of(rank), fill_color=colour, line_color=colour))
             for rank, colour in enumerate(colours(MAX_CLASSES_IN_LEGEND))
         ]
         self._legend = Legend(name="classes", location="center", ncols=3, padding=0, margin=2)

@@ -1,5 +1,8 @@
 """A row of the held-out decisions that were wrong, for each stop of the player."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
@@ -12,10 +15,14 @@ MAX_MISSES = 20
 MISSES = ("x", "decision", "recording", "label", "predicted", "outer", "inner")
 
 
-def wrong_in(stage: Stage) -> pd.DataFrame:
-    """The surest first."""
-    decisions = stage.accuracy.decisions
-    return decisions[decisions.label != decisions.predicted].sort_values("probability", ascending=False)
+def _surest_misses(stages: Sequence[Stage]) -> pd.DataFrame:
+    """Of each stage in turn, with its number of `tiles`, and the surest first."""
+    every = pd.concat(stage.accuracy.decisions for stage in stages)
+    every["tiles"] = np.repeat([stage.size for stage in stages], [stage.accuracy.count for stage in stages])
+    wrong = every[(every.label != every.predicted).to_numpy()]
+    return (
+        wrong.sort_values(["tiles", "probability"], ascending=[True, False]).groupby("tiles").head(MAX_MISSES)
+    )
 
 
 def misses_in_words(stage: Stage, can_click: bool) -> str:
@@ -54,9 +61,7 @@ class Misses:
 
     def show(self, picture: Picture) -> None:
         classes = pd.Index(picture.study.model.classes_)
-        rows = pd.concat(
-            wrong_in(stage).head(MAX_MISSES).assign(tiles=stage.size) for stage in picture.stages
-        )
+        rows = _surest_misses(picture.stages)
         self.every.data = {
             "tiles": rows.tiles.tolist(),
             "x": rows.groupby("tiles").cumcount().tolist(),

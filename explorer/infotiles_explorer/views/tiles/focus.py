@@ -1,6 +1,7 @@
 """The tile or the missed recording that was clicked, ready to be drawn and heard."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import infotiles as it
 
 from ...figures.sound import audio_tag, playing_rate
 from ...figures.tiles.picture import Focus, Lane
+from ...runtime.sharing import SHARED
 from . import words
 from .steps import TilesSteps
 
@@ -24,8 +26,9 @@ def focus_of(steps: TilesSteps) -> Focus:
         key = (steps.shown.key, "missed", missed, channel)
         return steps.results.keep("focus", key, lambda: _miss(steps, missed, channel))
     number = min(state.tile, steps.size)
+    key, make = (steps.study.key, "tile", number, channel), partial(_tile, study, number, channel)
     return steps.results.keep(
-        "focus", (steps.study.key, number, channel), lambda: _tile(study, number, channel)
+        "focus", key, make if steps.study.is_private else partial(SHARED.get, key, make)
     )
 
 
