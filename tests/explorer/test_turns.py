@@ -137,6 +137,7 @@ def test_one_pages_cached_property_does_not_wait_for_anothers():
     "work",
     [
         lambda: it.coordinate_tradeoff([1], [5], draws=20),
+        lambda: it.lagged_information(range(99), [at**2 % 7 for at in range(99)], range(1, 21)),
         lambda: it.map_sets(it.datasets.circle_family(20), partitions=20),
         lambda: it.read_sets({f"{at}.csv": b"a,b\n1,2\n3,5\n" for at in range(20)}),
     ],

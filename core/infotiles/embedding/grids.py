@@ -43,7 +43,8 @@ class SharedGrids:
         codes = np.empty(pool.points.shape, np.uint16)
 
         def fill(at: tuple[int, slice]) -> None:
-            codes[at] = self.places[at[0]].searchsorted(pool.points[at])
+            axis, part = at
+            codes[axis, part] = self.places[axis].searchsorted(pool.points[axis, part])
 
         thread_map(fill, list(product(range(len(codes)), slices(codes.shape[1], POINTS_AT_ONCE))))
         return codes

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._support.checks import Seed, generator, whole_number
 from .._support.errors import InputError, warn
+from .._support.hosting import claim_memory
 from .._support.threads import serial_algebra, slices
 from ..estimates.adjusted.memory import memory_cautions
 from ..estimates.adjusted.scoring import level_square, pvalue
@@ -165,6 +166,9 @@ def _check_sizes(lags: Sequence[int], directions: tuple[Direction, Direction]) -
             f"{len(lags):,} lags of {rows:,} rows are too many; the limits are {MAX_ROWS:,} rows, and "
             f"{MAX_PAIRS:,} for lags times rows"
         )
+    history = directions[0].history
+    cause = f"{rows:,} rows with a history of {history}"
+    claim_memory(rows * (700 + 650 * history), cause, "keep fewer rows, or a shorter history")
     for lag in lags:
         directions[lag < 0].check(abs(lag))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from scipy.linalg import solve_triangular
 
+from .._support.hosting import checkpoint
 from .._support.threads import slices
 from .coding import Coded
 from .fitting import weighted_gram
@@ -89,6 +90,7 @@ class Shelf:
         """Each column's evidence, of shape (columns, draws). As many features count as make it strongest."""
         found = np.empty((self._count, draws))
         for stack in self._stacks:
+            checkpoint()
             squares, freedom = untold.squares(stack.parts(), stack.grams(untold.model.weights), stack.shapes)
             each = evidence(squares.cumsum(axis=1), freedom.cumsum(axis=1)[:, :, np.newaxis])
             # Neyman's smooth test, with a charge for the choice of its order.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from .._support.hosting import checkpoint
 from .._support.threads import slices
 from .coding import Coded, shapes_of
 from .fitting import weighted_gram
@@ -81,6 +82,7 @@ class Pairs:
 
     def _tested(self, untold: Untold, first: int, second: int) -> Pair:
         """What the products add to the model and the two columns, or what one adds to the other's offer."""
+        checkpoint()
         products = self.products(first, second)
         one, other = (self._columns[at].features(OWN_FEATURES) for at in (first, second))
         count = products.shape[1]
@@ -118,5 +120,6 @@ def _contrasts(
 def _crossed(ones: np.ndarray, others: np.ndarray, weights: np.ndarray) -> np.ndarray:
     total = np.zeros((len(ones), len(others)), np.float32)
     for rows in slices(len(weights), ROWS_AT_ONCE):
+        checkpoint()
         total += (ones[:, rows] * weights[rows]) @ others[:, rows].T
     return total

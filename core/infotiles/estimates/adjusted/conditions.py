@@ -11,6 +11,7 @@ import numpy as np
 from scipy.interpolate import BSpline
 from scipy.special import ndtr, ndtri
 
+from ..._support.hosting import checkpoint
 from ...partitions.ranking import levels
 from ..normals import less_class_means
 from ..variables import Variable
@@ -112,6 +113,7 @@ class Conditions:
 
     def _beyond(self, blocks: Sequence[np.ndarray]) -> np.ndarray:
         """Orthonormal functions for what the blocks add to the curves so far."""
+        checkpoint()
         functions = np.vstack(blocks)
         functions /= np.linalg.norm(functions, axis=1, keepdims=True).clip(1e-100)
         left = self.less(functions)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.fft import irfft, rfft
 
+from ..._support.hosting import checkpoint
 from ..._support.threads import slices
 from .conditions import Conditions, indicators
 from .features import Features
@@ -44,6 +45,7 @@ class Surrogates:
         null: list[list[np.ndarray]] = [[] for _ in sources]
         entries = len(target.values) * max(rows, len(stacked))
         for batch in slices(len(self._cuts), max(1, BATCH_ENTRIES // entries)):
+            checkpoint()
             surrogates = moved.take(self._orders(batch).T, axis=0)
             sums = (stacked @ surrogates.reshape(rows, -1)).reshape(len(stacked), *surrogates.shape[1:])
             for at, own in enumerate(np.split(sums.swapaxes(0, 1), ends[:-1], axis=1)):
@@ -71,6 +73,7 @@ class Surrogates:
 
         There, both avoid the same functions of the conditions, and the conditions may set both spreads.
         """
+        checkpoint()
         power, squares = _power(source), source**2
         together = squares @ self._spreads.T / squares.sum(axis=1, keepdims=True)
         turned, in_place = power @ self._power.T, power @ self._free_power.T * together.clip(0.25)
