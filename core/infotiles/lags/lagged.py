@@ -168,7 +168,7 @@ def _check_sizes(lags: Sequence[int], directions: tuple[Direction, Direction]) -
         )
     history = directions[0].history
     cause = f"{rows:,} rows with a history of {history}"
-    claim_memory(rows * (700 + 650 * history), cause, "keep fewer rows, or a shorter history")
+    claim_memory(rows * (2200 + 250 * history), cause, "keep fewer rows")
     for lag in lags:
         directions[lag < 0].check(abs(lag))
 
