@@ -11,6 +11,8 @@ import infotiles as it
 
 UNCOMPILED = numba.config.DISABLE_JIT
 EXAMPLES = 5 if UNCOMPILED else 40
+# A test that runs the command would otherwise set a process compiling every view.
+os.environ["INFOTILES_PRECOMPILE"] = "0"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=EXAMPLES, database=None)
 settings.load_profile("seeded")
