@@ -11,7 +11,6 @@ import re
 import sys
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -102,7 +101,7 @@ async def costs(server, views):
 
 
 @contextmanager
-def new_server(procs) -> Iterator:
+def new_server(procs):
     """It is given once it has stopped using the processor, and whatever it logs is printed."""
     with explorer("--procs", procs) as server:
         threading.Thread(target=sys.stderr.writelines, args=[server.process.stdout], daemon=True).start()
@@ -119,7 +118,7 @@ def new_server(procs) -> Iterator:
 
 
 @click.command(help=__doc__)
-@click.option("--link", default="view=cells", show_default=True, help="The keys of the view's address.")
+@click.option("--link", default="view=bank", show_default=True, help="The keys of the view's address.")
 @click.option("--visitors", multiple=True, type=int, default=[60, 100], show_default=True)
 @click.option("--lesson", default="hull", show_default=True, help="For the largest crowd. Empty for none.")
 @click.option("--seconds", default=10.0, show_default=True, help="Within which they arrive.")

@@ -17,11 +17,15 @@ from bokeh.settings import settings
 from bokeh.themes import Theme
 from panel.custom import ReactiveESM
 from panel.io import resources
+from panel.io.state import set_curdoc
 from panel_material_ui.base import MaterialComponent
 from param import parameterized
 
 from infotiles_explorer.figures.style import plot
+from infotiles_explorer.runtime.state import Store
 from infotiles_explorer.shell.economy import economise
+from infotiles_explorer.shell.layout import Controls
+from infotiles_explorer.views.bank.view import BankView
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +85,23 @@ def test_models_share_no_default_that_can_change_and_still_refuse_wrong_values()
     assert (other.tags, other.text, one.tags, one.text, Div().text) == ([], "", [1], "themed", "")
     with pytest.raises(ValueError, match="failed to validate"):
         one.width = "wide"
+
+
+def test_a_control_is_built_in_its_place_once_it_has_an_effect():
+    view = BankView(Store(BankView.schema({}), BankView.defaults), lambda _: None)
+    with set_curdoc(Document()):
+        box = Controls(view).placed_in(pn.Column(), ["data", "amplitude", "seed"])
+    assert [widget.label for widget in box] == ["Data", "Seed"]
+    view.change("data", "planted")
+    assert [widget.label for widget in box] == ["Data", "Their amplitude", "Seed"]
+    view.change("data", "vowels")
+    assert [widget.visible for widget in box] == [True, False, True]
+
+
+def test_a_widgets_parameters_are_its_own():
+    economise()
+    one, other = pmui.Select(options=[1, 2]), pmui.Select(options=[3])
+    seen = []
+    one.param.watch(seen.append, "value", what="doc")
+    one.param.value.doc = other.param.value.doc = "changed"
+    assert (len(seen), one.param.value.owner, pmui.Select.param.value.doc != "changed") == (1, one, True)

@@ -6,6 +6,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 from bokeh.models import Div
+from panel.io.state import set_curdoc
 
 from ..figures.style import UPRIGHT, type_size
 from .controls import control
@@ -20,7 +21,7 @@ class Controls:
     """Each is built when it first has an effect, and is hidden whenever it has none."""
 
     def __init__(self, view: View[Any, Any]) -> None:
-        self._view = view
+        self._view, self._document = view, pn.state.curdoc
         self._widgets: dict[str, Any] = {}
         self._places: list[tuple[Any, Sequence[Any]]] = []
         view.store.watch(lambda _: self.hide_unused())
@@ -37,7 +38,8 @@ class Controls:
             widget.visible = name not in unused
         for box, parts in self._places:
             for name in {part for part in parts if isinstance(part, str)} - unused - set(self._widgets):
-                self._widgets[name] = control(view.store, name, view.change)
+                with set_curdoc(self._document):
+                    self._widgets[name] = control(view.store, name, view.change)
             found = (self._widgets.get(part) if isinstance(part, str) else part for part in parts)
             if len(built := [part for part in found if part is not None]) > len(box):
                 box.objects = built
