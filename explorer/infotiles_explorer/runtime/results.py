@@ -38,18 +38,10 @@ class Results:
             with self.memory.counting(step.is_private, partial(self._free_for, step)):
                 return work()
 
-        def shared() -> Value:
-            while True:
-                try:
-                    return SHARED.get(step.key, computed)
-                except Cancelled:
-                    checkpoint()  # If this passes, it was another visitor's job that ended.
-
         if not step.slot:
             return computed()
-        return self._kept(
-            step.slot, step.key, shared if _may_share(step) else computed, step.most, step.is_private
-        )
+        make = partial(SHARED.get, step.key, computed) if _may_share(step) else computed
+        return self._kept(step.slot, step.key, make, step.most, step.is_private)
 
     def unfolding(self, step: Step[Any], twin: Callable[..., Iterator[Value]]) -> Iterator[Value]:
         """Ever more complete values. `twin` takes the step's arguments, and ends with the step's value."""
@@ -138,7 +130,7 @@ def _shared(step: Step[Any], start: Callable[[], Iterator[Value]]) -> Iterator[V
             yield from SHARED.unfolding(step.key, start())
             return
         except Cancelled:
-            checkpoint()
+            checkpoint()  # If this passes, it was another visitor's job that ended.
 
 
 def _keys_below(step: Step[Any]) -> set[str]:

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from infotiles.frontend.runtime import checkpoint
+
 from .turns import Baton, Cancelled
 
 MAX_BYTES = 256 * 10**6
@@ -42,9 +44,14 @@ class SharedResults:
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, make: Callable[[], Result]) -> Result:
-        # Running to the end lets go of `make`, and of the page that it may refer to.
-        *_, result = self.unfolding(key, (make() for _ in range(1)))
-        return result
+        while True:
+            try:
+                # Running to the end lets go of `make`, and of the page that it may refer to.
+                *_, result = self.unfolding(key, (make() for _ in range(1)))
+            except Cancelled:
+                checkpoint()  # If this passes, it was another visitor's job that ended.
+            else:
+                return result
 
     def unfolding(self, key: Hashable, steps: Iterator[Result]) -> Iterator[Result]:
         """From wherever other visitors have brought these `steps`, to their end.
