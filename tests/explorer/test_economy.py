@@ -91,9 +91,10 @@ def test_a_control_is_built_in_its_place_once_it_has_an_effect():
     view = BankView(Store(BankView.schema({}), BankView.defaults), lambda _: None)
     with set_curdoc(Document()):
         box = Controls(view).placed_in(pn.Column(), ["data", "amplitude", "seed"])
-    assert [widget.label for widget in box] == ["Data", "Seed"]
+    before = list(box)
+    assert not box[1].objects
     view.change("data", "planted")
-    assert [widget.label for widget in box] == ["Data", "Their amplitude", "Seed"]
+    assert (list(box), box[1][0].label) == (before, "Their amplitude")
     view.change("data", "vowels")
     assert [widget.visible for widget in box] == [True, False, True]
 

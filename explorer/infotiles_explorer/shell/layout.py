@@ -22,27 +22,34 @@ class Controls:
 
     def __init__(self, view: View[Any, Any]) -> None:
         self._view, self._document = view, pn.state.curdoc
-        self._widgets: dict[str, Any] = {}
-        self._places: list[tuple[Any, Sequence[Any]]] = []
+        self._shown: dict[str, Any] = {}
+        self._slots: dict[str, pn.Column] = {}
         view.store.watch(lambda _: self.hide_unused())
 
     def placed_in(self, box: Any, parts: Sequence[Any]) -> Any:
         """Fill `box` with `parts`, among which a name stands for its control."""
-        self._places.append((box, parts))
-        self.hide_unused()
+        unused = self._view.unused(self._view.state)
+        box.objects = [self._place(part, part in unused) if isinstance(part, str) else part for part in parts]
         return box
 
     def hide_unused(self) -> None:
-        view, unused = self._view, self._view.unused(self._view.state)
-        for name, widget in self._widgets.items():
-            widget.visible = name not in unused
-        for box, parts in self._places:
-            for name in {part for part in parts if isinstance(part, str)} - unused - set(self._widgets):
-                with set_curdoc(self._document):
-                    self._widgets[name] = control(view.store, name, view.change)
-            found = (self._widgets.get(part) if isinstance(part, str) else part for part in parts)
-            if len(built := [part for part in found if part is not None]) > len(box):
-                box.objects = built
+        unused = self._view.unused(self._view.state)
+        for name, slot in self._slots.items():
+            if name not in unused and not slot.objects:
+                slot.append(self._built(name))
+        for name, shown in self._shown.items():
+            shown.visible = name not in unused
+
+    def _place(self, name: str, is_unused: bool) -> Any:
+        # A box that gains a child draws all its children again, and they lose the focus and any click.
+        if is_unused:
+            self._slots[name] = pn.Column(sizing_mode="stretch_width", visible=False)
+        self._shown[name] = self._slots[name] if is_unused else self._built(name)
+        return self._shown[name]
+
+    def _built(self, name: str) -> Any:
+        with set_curdoc(self._document):
+            return control(self._view.store, name, self._view.change)
 
 
 def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Column:
