@@ -1,7 +1,9 @@
 """Check that an installed `infotiles` serves every view. Run it with that installation's Python."""
 
+import asyncio
 import html
 import json
+import os
 import re
 import subprocess
 import sys
@@ -11,13 +13,13 @@ from pathlib import Path
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
-from bokeh.client import pull_session
-from bokeh.models import Div, Plot
-
 import infotiles
 import infotiles_explorer
 from infotiles_explorer.locations import ASSETS
 from infotiles_explorer.views import VIEWS
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+from remote import Remote
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = {"core": infotiles, "explorer": infotiles_explorer}
@@ -45,6 +47,14 @@ def fetch(url: str) -> bytes:
         return response.read()
 
 
+async def models_of(address: str, name: str) -> list[dict]:
+    visitor = Remote()
+    await visitor.fetch(address, f"view={name}")
+    require(await visitor.join(address, visitor.token), f"{name}: the page's connection was refused")
+    await visitor.leave()
+    return visitor.models
+
+
 def check_view(address: str, name: str) -> None:
     """Load a view and the files that it names."""
     page = html.unescape(fetch(f"{address}?view={name}").decode())
@@ -55,11 +65,10 @@ def check_view(address: str, name: str) -> None:
         require(url.startswith(address), f"{name}: {url} is on an outside host")
         require(fetch(url), f"{name}: {url} is empty")
 
-    with pull_session(url=address, arguments={"view": name}) as session:
-        models = list(session.document.models)
-    styles = [sheet for model in models if isinstance(model, Div) for sheet in model.stylesheets]
+    models = asyncio.run(models_of(address, name))
+    styles = [sheet for model in models for sheet in model["attributes"].get("stylesheets", ())]
     require((ASSETS / "navigation.css").read_text("utf-8") in styles, f"{name}: the navigation has no style")
-    plots = sum(isinstance(model, Plot) for model in models)
+    plots = sum(model["name"] == "Figure" for model in models)
     require(plots, f"{name}: the page has no plot")
     print(f"{name}: {plots} plots, {len(links)} scripts and styles")
 
@@ -73,7 +82,8 @@ def check_course(address: str) -> None:
 def main() -> None:
     check_files()
     command = [Path(sysconfig.get_path("scripts")) / "infotiles", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    environment = os.environ | {"INFOTILES_PRECOMPILE": "0"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         watchdog = threading.Timer(PATIENCE_SECONDS, server.kill)
         watchdog.start()
         try:

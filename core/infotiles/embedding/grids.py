@@ -46,7 +46,7 @@ class SharedGrids:
             axis, part = at
             codes[axis, part] = self.places[axis].searchsorted(pool.points[axis, part])
 
-        thread_map(fill, list(product(range(len(codes)), slices(codes.shape[1], POINTS_AT_ONCE))))
+        thread_map(fill, list(product(range(len(codes)), slices(pool.points.shape[1], POINTS_AT_ONCE))))
         return codes
 
 

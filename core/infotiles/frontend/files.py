@@ -1,8 +1,7 @@
 """What readers accept, and their parts that a front end needs by themselves."""
 
 from ..readers.files import decoded, read_bytes
-from ..readers.tables.reading import SUFFIXES
-from ..readers.tables.reading import column_named, table_for_choosing
+from ..readers.tables.reading import SUFFIXES, column_named, table_for_choosing
 from ..readers.tables.values import as_labels
 
 TABLE_SUFFIXES = (*SUFFIXES, ".data", ".zip")

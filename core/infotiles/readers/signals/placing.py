@@ -29,7 +29,11 @@ def clock_of(file: Entry, recording: Recording, request: Request) -> np.ndarray:
     if file.suffix in tables.SUFFIXES and recording.rate:
         with collected_warnings():
             table = tables.read_table(file.path.name, content=file.read(MAX_BYTES), **request.table)
-        names = [tables.column_named(request.time, list(table))] if request.time else clock_columns(table, table.attrs.get("units", {}))[0]
+        names = (
+            [tables.column_named(request.time, list(table))]
+            if request.time
+            else clock_columns(table, table.attrs.get("units", {}))[0]
+        )
         for name in sorted(names, key=lambda name: -table[name].nunique()):
             if len(seconds := _in_seconds(table[name].dropna(), recording.rate)) > 1:
                 return seconds
@@ -115,7 +119,9 @@ def _unit(table: Timetable, owners: list[Owner], time_unit: str | None) -> str:
     return unit_of(table.name, times, seconds, rates)
 
 
-def _from_start(name: str, times: np.ndarray, unit: str, clock: np.ndarray, size: int, rate: float) -> np.ndarray:
+def _from_start(
+    name: str, times: np.ndarray, unit: str, clock: np.ndarray, size: int, rate: float
+) -> np.ndarray:
     """Times are on a log's own clock if they meet it there, and otherwise count from its first sample."""
     if unit == "samples":
         return times / rate
