@@ -1,4 +1,4 @@
-"""What a figure needs when a lesson shows only some of its parts."""
+"""Parts that figures share: large readouts, detail on demand, and panels that a lesson shows alone."""
 
 from collections.abc import Sequence
 from itertools import chain, repeat
@@ -6,28 +6,32 @@ from typing import Any
 
 from bokeh.layouts import column, row
 from bokeh.model import Model
-from bokeh.models import Div, Plot
+from bokeh.models import CustomJS, Div, LayoutDOM, Plot, Toggle
 
-from .style import GREY, plain_text, script, type_size
+from .style import BUTTON_STYLE, GREY, plain_text, script, type_size
 
 NUMBER = {"font-size": type_size(26), "font-weight": "600", "line-height": "1.1", "white-space": "nowrap"}
 LABEL = {"font-size": type_size(13), "white-space": "pre-line", "line-height": "1.2"}
+HINTED = """
+:host([data-hint]) { cursor: help; text-decoration: underline dotted #808890; }
+:host([data-hint]:hover)::after, :host([data-hint]:focus)::after {
+  content: attr(data-hint); position: absolute; top: 100%; left: 0; z-index: 200; width: min(240px, 44vw);
+  padding: 6px 9px; border-radius: 4px; color: #fff; background: #38424c; pointer-events: none;
+}"""
 WHOLE = {"min-width": "min-content"}
 # A legend takes its colours before it meets the page's theme, so it gets some that suit either.
 LEGIBLE = {"label_text_color": GREY, "background_fill_alpha": 0, "border_line_alpha": 0, "spacing": 8}
 
 
 class Readout:
-    """Large numbers over plain labels, hidden until a lesson asks for them. A reading is "number\\nlabel"."""
+    """Large numbers over plain labels. A reading is "number\\nlabel"."""
 
     def __init__(self, count: int = 1, name: str = "readout", **options: Any) -> None:
         """`count` readings have their places from the start, for a script to write in."""
         self._options = options
         self.readings: list[list[Div]] = []
         wrapping = {"flex-wrap": "wrap", "row-gap": "4px"}
-        self.layout = row(
-            name=name, sizing_mode="stretch_width", min_height=52, styles=wrapping, visible=False
-        )
+        self.layout = row(name=name, sizing_mode="stretch_width", min_height=52, styles=wrapping)
         self._make_places(count)
 
     def show(self, *readings: str, colours: Sequence[str] = ()) -> None:
@@ -37,6 +41,14 @@ class Readout:
             number.text, _, label.text = text.partition("\n")
         for place, colour in zip(self.layout.children, colours, strict=False):
             place.styles = WHOLE | {"border-left": f"6px solid {colour}"}
+
+    def explain(self, *hints: str) -> None:
+        """Each reading's label tells its hint on hover or tap."""
+        self._make_places(len(hints))
+        for (_, label), hint in zip(self.readings, hints, strict=False):
+            label.update(
+                html_attributes={"data-hint": hint, "tabindex": "0"} if hint else {}, stylesheets=[HINTED]
+            )
 
     def _make_places(self, count: int) -> None:
         for at in range(len(self.readings), count):
@@ -48,6 +60,16 @@ class Readout:
             self.layout.children.append(
                 column(*pair, sizing_mode="stretch_width", max_width=240, styles=WHOLE)
             )
+
+
+def on_demand(label: str, *details: LayoutDOM) -> Toggle:
+    """A button that shows and hides `details` in the browser. The server opens them by setting `active`."""
+    for detail in details:
+        detail.visible = False
+    button = Toggle(label=label, name=f"show {label.lower()}", align="center", stylesheets=[BUTTON_STYLE])
+    code = "for (const detail of details) detail.visible = cb_obj.active"
+    button.js_on_change("active", CustomJS(code=code, args={"details": list(details)}))
+    return button
 
 
 def when_without(absent: Model, chart: Plot, *changes: tuple[Any, dict[str, Any]]) -> None:

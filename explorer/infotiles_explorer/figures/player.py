@@ -5,13 +5,7 @@ from collections.abc import Iterable
 from bokeh.layouts import row
 from bokeh.models import Button, CustomJSTickFormatter, Plot, Slider
 
-from .style import script, type_size
-
-BUTTON_STYLE = """
-.bk-btn { font-size: 13px; color: inherit; background: transparent; border-color: #808890; }
-.bk-btn:hover, .bk-btn:focus { color: inherit; background: #80889033; }
-.bk-btn:focus-visible { outline: 2px solid #e69f00; }
-"""
+from .style import BUTTON_STYLE, script, type_size
 
 
 class Player:
@@ -36,6 +30,7 @@ class Player:
             Button(
                 label=label,
                 width=62,
+                styles={"min-width": type_size(62)},
                 align="center",
                 margin=(0, 3),
                 stylesheets=[BUTTON_STYLE],

@@ -33,6 +33,12 @@ STACKED = """{
   :host > * { max-width: none !important; min-height: auto; }
 }"""
 UNSHRUNK = "{ :host { min-height: auto !important; } }"
+BUTTON_STYLE = """
+.bk-btn { color: inherit; background: transparent; border-color: #808890; }
+.bk-btn { font-size: calc(13px * var(--type-scale, 1)); }
+.bk-btn:hover, .bk-btn:focus, .bk-btn.bk-active { color: inherit; background: #80889033; }
+.bk-btn:focus-visible { outline: 2px solid #e69f00; }
+"""
 # Bokeh leaves a style in force when its key is dropped, so the way back must be stated.
 STALE, CURRENT = {"opacity": "0.35"}, {"opacity": "1"}
 
@@ -97,6 +103,11 @@ def stack(*parts: Any, **options: Any) -> Column:
 def type_size(pixels: int) -> str:
     """A CSS size that grows when the page is presented."""
     return f"calc({pixels}px * var(--type-scale, 1))"
+
+
+def canvas_type(pixels: int) -> str:
+    """As `type_size`, for text on a plot, whose own type has 12 pixels."""
+    return f"{pixels / 12:.3f}em"
 
 
 def plain_text(name: str, **options: Any) -> Div:

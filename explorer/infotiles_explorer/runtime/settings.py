@@ -19,8 +19,9 @@ class Setting:
     expected: str
     """What may be given, for a message."""
 
-    def __init__(self, label: str = "") -> None:
-        self.label = label
+    def __init__(self, label: str = "", *, hint: str = "") -> None:
+        """`hint` is a sentence or two that explain the control, on hover or tap."""
+        self.label, self.hint = label, hint
 
     def checked(self, value: Any) -> Any:
         """A control's value in the form that the state holds. It raises ValueError for any other."""
@@ -82,8 +83,8 @@ class Switch(Setting):
 class Choice(Setting):
     """`options` are the values, or a mapping to them from the words that a visitor sees."""
 
-    def __init__(self, label: str, options: Mapping[str, Any] | Iterable[Any]) -> None:
-        super().__init__(label)
+    def __init__(self, label: str, options: Mapping[str, Any] | Iterable[Any], *, hint: str = "") -> None:
+        super().__init__(label, hint=hint)
         self.options = (
             dict(options) if isinstance(options, Mapping) else {str(each): each for each in options}
         )
@@ -117,15 +118,16 @@ class Choices(Choice):
 class Number(Setting):
     noun = "a number"
 
-    def __init__(self, label: str, low: float, high: float, step: float = 1) -> None:
-        super().__init__(label)
+    def __init__(self, label: str, low: float, high: float, step: float = 1, *, hint: str = "") -> None:
+        super().__init__(label, hint=hint)
         self.low, self.high, self.step = low, high, step
         self.expected = f"{self.noun} from {low:,} to {high:,}"
 
     def checked(self, value: Any) -> Any:
         if not isinstance(value, int | float) or not self.low <= value <= self.high:
             raise ValueError
-        return value
+        # A slider adds its steps in binary, and 0.4999999999999998 would reach the link and the script.
+        return float(f"{value:.12g}") if isinstance(value, float) and self.label else value
 
     def parsed(self, text: str) -> float:
         return float(text)
@@ -164,7 +166,7 @@ class Typed(Whole):
         return text.strip() or None
 
 
-SEED = Typed("Seed", 0, 999_999)
+SEED = Typed("Seed", 0, 999_999, hint="Another number gives other random draws. The same one repeats them.")
 
 
 def numbers_in(name: str, text: str, most: int) -> list[float]:

@@ -8,8 +8,18 @@ from numpy.typing import ArrayLike
 
 import infotiles as it
 
-from ..player import BUTTON_STYLE
-from ..style import GREEN, GREY, PURPLE, VERMILION, beside, colours, drawn_in_browser, plot, script
+from ..style import (
+    BUTTON_STYLE,
+    GREEN,
+    GREY,
+    PURPLE,
+    VERMILION,
+    beside,
+    colours,
+    drawn_in_browser,
+    plot,
+    script,
+)
 from .frames import ClassPoints, FramesFigure, legend_above
 
 BINS = 40
