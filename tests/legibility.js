@@ -51,7 +51,8 @@
   function inkOf(view) {
     if (view.model.type !== "Div") return view.el.getBoundingClientRect()
     const range = document.createRange()
-    range.selectNodeContents(view.el.shadowRoot.querySelector(".bk-clearfix"))
+    const root = view.el.shadowRoot, folded = root.querySelector("details:not([open]) > summary")
+    range.selectNodeContents(folded?.checkVisibility() ? folded : root.querySelector(".bk-clearfix"))
     return getComputedStyle(view.el).overflowX === "visible" ? range.getBoundingClientRect() : view.el.getBoundingClientRect()
   }
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from bokeh.models import (
+    AllLabels,
     BasicTicker,
     BasicTickFormatter,
     Column,
@@ -15,6 +16,7 @@ from bokeh.models import (
     CustomJSTickFormatter,
     Div,
     FixedTicker,
+    NoOverlap,
     Row,
     Select,
 )
@@ -85,7 +87,9 @@ def colours(count: int) -> list[str]:
 def plot(name: str, **options: Any) -> figure:
     """An empty plot that fills its space."""
     defaults = {"tools": "", "toolbar_location": None, "sizing_mode": "stretch_both", "min_height": 120}
-    return figure(name=name, **defaults | options)
+    chart = figure(name=name, **defaults | options)
+    chart.axis.major_label_policy = NoOverlap()
+    return chart
 
 
 def beside(*parts: Any) -> Row:
@@ -144,8 +148,9 @@ def name_ticks(axis: Any, names: Sequence[str]) -> None:
     if short:
         formatter = CustomJSTickFormatter(code="return names[tick] ?? ''", args={"names": short}, tags=short)
         axis.update(ticker=FixedTicker(ticks=list(range(len(short)))), formatter=formatter)
+        axis.major_label_policy = AllLabels()
     else:
-        axis.update(ticker=BasicTicker(), formatter=BasicTickFormatter())
+        axis.update(ticker=BasicTicker(), formatter=BasicTickFormatter(), major_label_policy=NoOverlap())
 
 
 def drawn_in_browser(name: str, *columns: str) -> ColumnDataSource:

@@ -8,6 +8,8 @@ from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as pmui
+from bokeh.events import DocumentReady
+from bokeh.models import CustomJS
 
 import infotiles as it
 
@@ -35,7 +37,18 @@ PAGE_STYLE = {
     "& .MuiToolbar-root": {"minHeight": "44px"},
     # What a small window cannot hold is scrolled to.
     "& main > .MuiBox-root, & main > .MuiBox-root > .MuiBox-root": {"overflow": "auto"},
+    "@media (max-width: 599px)": {
+        "& .MuiAppBar-root .MuiToolbar-root": {"paddingLeft": "14px", "paddingRight": "2px"},
+        "& .MuiAppBar-root .MuiIconButton-edgeStart": {"marginRight": 0},
+        "& .MuiAppBar-root .logo": {"height": "28px !important"},
+        "& .MuiAppBar-root a:has(.title)": {"display": "none !important"},
+    },
 }
+# On a phone the drawer would cover the figure. Only the browser knows its width.
+CLOSE_DRAWER = """
+const page = Bokeh.documents[0].roots().find((root) => root.class_name === "Page")
+if (matchMedia("(max-width: 599px)").matches) page.data.sidebar_open = false
+"""
 HEADLESS = {"& .MuiAppBar-root, & .MuiToolbar-root": {"display": "none"}}
 # Bokeh's canvas and legends read these, and `style.type_size` reads the last.
 LARGE = {
@@ -112,6 +125,7 @@ def _view_page(name: str, query: Mapping[str, str], served: Mapping[str, it.Sign
         theme_config=THEME,
     )
     unlink_busy(page)
+    pn.state.curdoc.js_on_event(DocumentReady, CustomJS(code=CLOSE_DRAWER))
 
     def write_address(*_: Any) -> None:
         theme = {"theme": "dark"} if page.dark_theme else {}

@@ -29,6 +29,7 @@ def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) 
 
     value = shown(getattr(store.state, name))
     common = {"label": setting.label, "value": value, "sizing_mode": "stretch_width", "margin": (7, 14)}
+    common |= {"description": setting.hint} if setting.hint else {}
     if isinstance(setting, Choices):
         widget = pmui.MultiChoice(options=setting.options, **common)
     elif isinstance(setting, Choice):

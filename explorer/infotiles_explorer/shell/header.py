@@ -1,4 +1,4 @@
-"""The bar over every view: links to the others, and buttons to copy the link and to present."""
+"""The bar over every view: links to the others and to the manual, and buttons to copy the link and to present."""
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -10,6 +10,7 @@ from bokeh.models import Button, ColumnDataSource, CustomJS, Div
 
 from ..locations import ASSETS
 
+TITLES = {"tradeoff": "Trade-off"}
 # navigator.clipboard is absent on plain http, as on a classroom's network.
 COPY_LINK = """
 const box = Object.assign(document.createElement("textarea"), {value: location.href, readOnly: true})
@@ -40,7 +41,7 @@ class Header:
         self._address.js_on_change("tags", CustomJS(code="history.replaceState(null, '', cb_obj.tags[0])"))
         look = {"stylesheets": [(ASSETS / "navigation.css").read_text("utf-8")], "align": "center"}
         self._links = Div(tags=[self._address], sizing_mode="stretch_width", **look)
-        copy, self._present = (Button(label=label, width=78, margin=3, **look) for label in ("Copy link", ""))
+        copy, self._present = (Button(label=label, width=72, margin=3, **look) for label in ("Copy link", ""))
         copy.js_on_click(CustomJS(code=COPY_LINK, module=False))
         self._present.on_click(on_present)
         self._present.js_on_change("label", CustomJS(code=MEASURE_AGAIN, module=False))
@@ -52,11 +53,21 @@ class Header:
     ) -> None:
         """`own` are the keys of the `current` view; `shared` ones go along to the others."""
         self._address.tags = ["?" + urlencode({"view": current, **own, **shared}, safe=",")]
-        links = "".join(_link(name, shared, name == current) for name in views)
-        self._links.text = f'<nav aria-label="Views">{links}</nav>'
+        links = "".join(_link(_title(name), {"view": name, **shared}, name == current) for name in views)
+        theme = {key: value for key, value in shared.items() if key == "theme"}
+        manual = {"view": "manual", "page": "views", **theme}
+        links += _link("Manual", manual, False, f"#{_title(current).lower()}")
+        # The style shows the row where it fits, and otherwise the menu.
+        row = "" if "present" in shared else f'<nav aria-label="Views">{links}</nav>'
+        menu = f'<details><summary>{_title(current)}</summary><nav aria-label="Views">{links}</nav></details>'
+        self._links.text = row + menu
         self._present.label = "Exit" if "present" in shared else "Present"
 
 
-def _link(name: str, shared: Mapping[str, str], is_current: bool) -> str:
-    address = escape("?" + urlencode({"view": name, **shared}))
-    return f'<a href="{address}" aria-current="{"page" if is_current else "false"}">{name.capitalize()}</a>'
+def _title(view: str) -> str:
+    return TITLES.get(view, view.capitalize())
+
+
+def _link(words: str, keys: Mapping[str, str], is_current: bool, anchor: str = "") -> str:
+    address = escape(f"?{urlencode(keys)}{anchor}")
+    return f'<a href="{address}" aria-current="{"page" if is_current else "false"}">{words}</a>'

@@ -8,11 +8,17 @@ import panel_material_ui as pmui
 from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, CustomJS
 
+from ..figures.style import type_size
 from ..runtime.settings import Choice
 from ..runtime.state import Store
 from .controls import on_edit
 
-LOW = {"minHeight": "32px", "paddingBlock": 0, "textTransform": "none"}
+LOW = {"minHeight": "32px", "paddingBlock": 0, "textTransform": "none", "fontSize": type_size(14)}
+# Tabs wrap where they do not fit, and Material's own line would stay under the last row.
+UNDERLINED = {
+    "& .MuiTabs-indicator": {"display": "none"},
+    "& .Mui-selected": {"boxShadow": "inset 0 -2px currentColor"},
+}
 # Until the server has opened the chosen tab, the last one's figure must not stand under it.
 UNTIL_OPENED = """
 const view = Bokeh.index.find_one(stack)
@@ -39,7 +45,7 @@ class Tabs(Generic[Page]):
         self._values, self._build = list(setting.options.values()), build
         self._bar = pmui.TabMenu(
             items=list(setting.options),
-            sx={**LOW, "& .MuiTab-root": LOW},
+            sx={**LOW, "& .MuiTab-root": LOW, "& .MuiTabs-list": {"flexWrap": "wrap"}} | UNDERLINED,
             margin=(0, 5, 4, 5),
             sizing_mode="stretch_width",
         )
