@@ -30,12 +30,12 @@ class _Postponed(Exception):
 
 def parts_of_views() -> dict[str, Callable[[], None]]:
     """The work of each part. Those with which the views open come first."""
-    states = [(kind, kind.defaults) for kind in VIEWS.values()]
-    for kind in VIEWS.values():
+    states = [(kind, kind.schema({}).opened({})[0]) for kind in VIEWS.values()]
+    for kind, opening in list(states):
         settings = kind.schema({}).settings
         key = next((key for key in PART_KEYS if key in settings), "")
         if isinstance(setting := settings.get(key), Choice):
-            states += [(kind, replace(kind.defaults, **{key: value})) for value in setting.options.values()]
+            states += [(kind, replace(opening, **{key: value})) for value in setting.options.values()]
     return {part_of(kind, state): partial(_compute, kind, state) for kind, state in states}
 
 

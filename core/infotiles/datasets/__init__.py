@@ -8,7 +8,7 @@ from .events import burst, chirps, heartbeats, pulses
 from .families import circle_family, normal_family, skewed_family, swiss_roll_family, turning_photograph
 from .pairs import mixture_and_normal, scaled_normals, shifted_normals
 from .series import coupled_series
-from .signals import noise, planted_bands, textures, vowels
+from .signals import noise, planted_bands, sounds, textures, vowels
 
 __all__ = [
     "Distribution",
@@ -34,6 +34,7 @@ __all__ = [
     "shifted_normals",
     "sinusoid",
     "skewed_family",
+    "sounds",
     "swiss_roll_family",
     "textures",
     "turning_photograph",

@@ -27,6 +27,10 @@ FORMANTS = {
     "who'd": (300, 870, 2240),
 }
 FORMANT_WIDTHS = (80, 100, 140)
+HUMMED_VOWELS = ("head", "hod", "hawed")
+# The centre and the spread of each band of noise, in Hz.
+HISSES = {"sss": (3650, 250), "shh": (3100, 250), "fff": (3350, 500)}
+HUM_HERTZ, HUM_HARMONICS = 50, 8
 
 
 def vowels(per_class: int = 1000, rng: Seed = 0) -> Signals:
@@ -56,21 +60,42 @@ def vowels(per_class: int = 1000, rng: Seed = 0) -> Signals:
     """
     random = generator(rng)
     labels = np.repeat(list(FORMANTS), whole_number("per_class", per_class, 2))
-    n = len(labels)
-    voices = random.uniform(0.95, 1.15, (n, 1)) * random.normal(1, 0.04, (n, 3))
-    formants = np.repeat(list(FORMANTS.values()), per_class, axis=0) * voices
-    cycles = random.random((n, 1)) + random.uniform(90, 220, (n, 1)) * np.arange(LENGTH + 1) / RATE
-    pulses = np.diff(np.floor(cycles)) + 0.02 * random.standard_normal((n, LENGTH))
-    checkpoint()
-    hertz = rfftfreq(LENGTH, 1 / RATE)
-    spectra = np.fft.rfft(pulses - pulses.mean(axis=1, keepdims=True))
-    for centres, width in zip(formants.T[:, :, np.newaxis], FORMANT_WIDTHS, strict=True):
-        checkpoint()
-        spectra *= centres**2 / (centres**2 - hertz**2 + 1j * width * hertz)
-    checkpoint()
-    sound = irfft(spectra)
-    sound = sound / sound.std(axis=1, keepdims=True) + 0.1 * random.standard_normal(sound.shape)
-    return _independent(sound * random.lognormal(-2.5, 0.4, (n, 1)), labels)
+    sound = _voiced(list(FORMANTS), per_class, random)
+    sound += 0.1 * random.standard_normal(sound.shape)
+    return _independent(sound * random.lognormal(-2.5, 0.4, (len(sound), 1)), labels)
+
+
+def sounds(per_class: int = 800, rng: Seed = 0) -> Signals:
+    """Three vowels and three hisses, of varying loudness, under a loud hum that is the same in every class.
+
+    The hum has the harmonics of 50 Hz up to 400 Hz, and about nine tenths of the energy. Bands that follow
+    the energy are spent on it, and leave the hisses, which differ only around 3,000 Hz, in one band.
+
+    Parameters
+    ----------
+    per_class : int, default 800
+        The number of frames of each class, at least 2.
+    rng : int, numpy.random.Generator or None, default 0
+        The seed of the draw. The same seed gives the same result, and None a fresh one.
+
+    Returns
+    -------
+    Signals
+        Frames of 512 samples at 8 kHz, each its own recording. The vowels are made as in `vowels`, and the
+        hisses are bands of noise that only resemble the consonants.
+
+    Examples
+    --------
+    >>> import infotiles as it
+    >>> it.datasets.sounds(per_class=10).summary().index.tolist()
+    ['fff', 'hawed', 'head', 'hod', 'shh', 'sss']
+    """
+    random = generator(rng)
+    labels = np.repeat([*HUMMED_VOWELS, *HISSES], whole_number("per_class", per_class, 2))
+    sound = np.vstack([_voiced(HUMMED_VOWELS, per_class, random), _hissed(per_class, random)])
+    sound += 0.2 * random.standard_normal(sound.shape)
+    sound *= random.lognormal(0, 0.4, (len(sound), 1))
+    return _independent(0.015 * (sound + 3 * _hum(len(sound), random)), labels)
 
 
 def planted_bands(
@@ -187,6 +212,43 @@ def textures() -> Signals:
     # Neighbouring lines look alike, so each strip of 8 rows counts as one recording.
     strips = np.arange(len(labels)) // (8 * images["brick"].shape[1] // 128)
     return Signals(lines.reshape(-1, 128), labels, strips, strips, None)
+
+
+def _voiced(words: Sequence[str], per_class: int, random: np.random.Generator) -> np.ndarray:
+    """Frames of each word's vowel, with a variance of 1."""
+    n = len(words) * per_class
+    voices = random.uniform(0.95, 1.15, (n, 1)) * random.normal(1, 0.04, (n, 3))
+    formants = np.repeat([FORMANTS[word] for word in words], per_class, axis=0) * voices
+    cycles = random.random((n, 1)) + random.uniform(90, 220, (n, 1)) * np.arange(LENGTH + 1) / RATE
+    pulses = np.diff(np.floor(cycles)) + 0.02 * random.standard_normal((n, LENGTH))
+    checkpoint()
+    hertz = rfftfreq(LENGTH, 1 / RATE)
+    spectra = np.fft.rfft(pulses - pulses.mean(axis=1, keepdims=True))
+    for centres, width in zip(formants.T[:, :, np.newaxis], FORMANT_WIDTHS, strict=True):
+        checkpoint()
+        spectra *= centres**2 / (centres**2 - hertz**2 + 1j * width * hertz)
+    checkpoint()
+    sound = irfft(spectra)
+    return sound / sound.std(axis=1, keepdims=True)
+
+
+def _hissed(per_class: int, random: np.random.Generator) -> np.ndarray:
+    """Frames of each hiss, with a variance of 1."""
+    centres, spreads = np.repeat(list(HISSES.values()), per_class, axis=0).T[:, :, np.newaxis]
+    offsets = rfftfreq(LENGTH, 1 / RATE) - centres * random.normal(1, 0.02, centres.shape)
+    checkpoint()
+    white = np.fft.rfft(random.standard_normal((len(centres), LENGTH)))
+    sound = irfft(white * np.exp(-0.5 * (offsets / spreads) ** 2))
+    return sound / sound.std(axis=1, keepdims=True)
+
+
+def _hum(n: int, random: np.random.Generator) -> np.ndarray:
+    """Its level, and each harmonic's strength and phase, vary from frame to frame."""
+    harmonics = np.arange(1, HUM_HARMONICS + 1)
+    strengths = random.lognormal(0, 0.4, (n, 1)) * random.lognormal(0, 0.3, (n, HUM_HARMONICS))
+    weights = strengths / np.sqrt(harmonics) * np.exp(2j * np.pi * random.random(strengths.shape))
+    checkpoint()
+    return (weights @ np.exp(2j * np.pi * HUM_HERTZ * np.outer(harmonics, np.arange(LENGTH)) / RATE)).real
 
 
 def _independent(frames: np.ndarray, labels: np.ndarray) -> Signals:

@@ -14,7 +14,9 @@ State = TypeVar("State", bound=Any)
 class Schema(Generic[State]):
     """The fields that are annotated with a Setting. Others, such as an upload, never enter a URL."""
 
-    def __init__(self, defaults: State, **overrides: Setting) -> None:
+    def __init__(self, defaults: State, opening: Mapping[str, str] = {}, /, **overrides: Setting) -> None:
+        """An address with none of these keys stands for `opening`. Stored links need the defaults kept."""
+        self.opening = opening
         self.defaults, hints = defaults, get_type_hints(type(defaults), include_extras=True)
         self.settings: dict[str, Setting] = {
             name: hint.__metadata__[0] for name, hint in hints.items() if hasattr(hint, "__metadata__")
@@ -41,13 +43,14 @@ class Schema(Generic[State]):
                     problems.append(f"{self._refusal(name, query[name])}, so the default is used.")
         return replace(self.defaults, **values), problems
 
+    def opened(self, query: Mapping[str, str]) -> tuple[State, list[str]]:
+        """As `read`, for the address at which a visitor arrives."""
+        return self.read(query if query.keys() & self.settings.keys() else self.opening)
+
     def query(self, state: State) -> dict[str, str]:
-        """The values that differ from the defaults."""
-        return {
-            name: setting.written(getattr(state, name))
-            for name, setting in self.settings.items()
-            if getattr(state, name) != getattr(self.defaults, name)
-        }
+        """The values that differ from the defaults. If none does, those that the opening would replace."""
+        names = [name for name in self.settings if getattr(state, name) != getattr(self.defaults, name)]
+        return {name: self.settings[name].written(getattr(state, name)) for name in names or self.opening}
 
     def _refusal(self, name: str, value: Any) -> it.InputError:
         given = "empty" if value in (None, "") else f"“{str(value)[:40]}”"

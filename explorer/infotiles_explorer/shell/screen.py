@@ -24,7 +24,8 @@ class Screen:
     ) -> None:
         """In a lesson's frame there is no question and no sidebar, and `embedded` names the controls."""
         schema = kind.schema(served)
-        state, faults = schema.read({**kind.implied(query), **query})
+        read = schema.opened if embedded is None else schema.read
+        state, faults = read({**kind.implied(query), **query})
         self.question, self.store, self.messages = kind.question, Store(schema, state), Messages()
         self.messages.say(" ".join([*problems, *faults]))
         self.view = view = kind(self.store, self.messages.say)

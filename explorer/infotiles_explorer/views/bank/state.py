@@ -24,6 +24,7 @@ TABS = {
     "Compare wavelets": "compare",
 }
 SOURCES = {
+    "Vowels, hisses and a hum": "sounds",
     "Synthetic vowels": "vowels",
     "Bands that you plant": "planted",
     "Pure noise": "noise",

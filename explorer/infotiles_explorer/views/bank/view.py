@@ -37,6 +37,7 @@ TABS: dict[str, type[Tab[Any]]] = {
     "compare": CompareTab,
 }
 MAX_FEATURES = 10**7
+OPENING = {"data": "sounds"}
 
 
 class BankView(View[BankState, tuple[str, Any]]):
@@ -84,7 +85,7 @@ class BankView(View[BankState, tuple[str, Any]]):
 
     @classmethod
     def schema(cls, served: Mapping[str, it.Signals]) -> Schema[BankState]:
-        return serving(cls.defaults, served, served_signals)
+        return serving(cls.defaults, served, served_signals) if served else Schema(cls.defaults, OPENING)
 
     @classmethod
     def panels(cls, state: BankState) -> Mapping[str, str]:
