@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
+import scipy  # It imports each of its parts on first use.
 from scipy.special import digamma
 
 from ..partitions.ranking import levels
@@ -74,7 +74,7 @@ def _copies_beyond_chance(sample: Variable, copies: int) -> int:
 def ties_beyond_rounding(distinct: np.ndarray, counts: np.ndarray) -> int:
     """The surplus rows where most steps of the scale are empty, so that rounding would tie few."""
     gaps = np.diff(distinct)
-    filled = uniform_filter1d(minimum_filter1d(gaps, NEARBY) / gaps, NEARBY)
+    filled = scipy.ndimage.uniform_filter1d(scipy.ndimage.minimum_filter1d(gaps, NEARBY) / gaps, NEARBY)
     return int((counts[1:] - 1) @ (filled < 1 / 3))
 
 

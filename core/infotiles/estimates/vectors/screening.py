@@ -1,7 +1,7 @@
 """Which columns depend on which, and through which of their functions."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import scipy  # It imports each of its parts on first use.
 from scipy.special import chdtrc
 
 from ..normals import less_class_means
@@ -43,7 +43,7 @@ def blocks(x: Side, y: Side, given: Variable) -> list[tuple[list[int], list[int]
         return []
     seen = [views[at] for at in active]
     within[np.ix_(active, active)] = _pvalues(seen, seen) < FALSE_ALARM / len(active) ** 2
-    groups = connected_components(across | within, directed=False)[1]
+    groups = scipy.sparse.csgraph.connected_components(across | within, directed=False)[1]
     found = (np.flatnonzero(groups == group).tolist() for group in np.unique(groups[active]))
     return [([at for at in own if at < len(x)], [at - len(x) for at in own if at >= len(x)]) for own in found]
 
