@@ -59,6 +59,13 @@ def check_output(named: Path, inputs: Iterable[Path]) -> None:
         raise it.InputError(f"cannot write {named}: its folder is missing or read-only") from error
 
 
+def no_picture(option: str, written: str = "data") -> str:
+    """Why a file of this option cannot be a picture."""
+    return (
+        f"--{option} writes {written}. For an SVG, point at a plot in the explorer, and press its SVG button"
+    )
+
+
 def with_options(options: Sequence[Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def decorated(command: Callable[..., None]) -> Callable[..., None]:
         for option in reversed(options):

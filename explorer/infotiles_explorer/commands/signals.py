@@ -9,7 +9,8 @@ import click
 
 import infotiles as it
 
-from .options import check_output, with_options
+from ..reports.formats import refuse_picture
+from .options import check_output, no_picture, with_options
 from .tables import READING_OPTIONS
 
 # How a table is written. The last of those options, --labels, is of no use here, and too like --label.
@@ -81,7 +82,8 @@ def check_outputs(paths: Sequence[Path], **outputs: Path | None) -> None:
     from infotiles.frontend.recordings import companions  # pandas would slow down --help.
 
     named = {option: file for option, file in outputs.items() if file}
-    for file in named.values():
+    for option, file in named.items():
+        refuse_picture(file, no_picture(option, "a page of HTML" if option == "report" else "data"))
         check_output(file, [*paths, *companions(paths[0].expanduser())])
     for first, second in combinations(named, 2):
         if named[first].expanduser().resolve() == named[second].expanduser().resolve():

@@ -8,8 +8,9 @@ from tqdm import tqdm
 
 import infotiles as it
 
+from ..reports.formats import refuse_picture
 from .cluster import executor_at, scheduler_option
-from .options import FILE
+from .options import FILE, no_picture
 from .reporting import json_option, report
 
 
@@ -37,6 +38,7 @@ def study(
         raise it.InputError("--workers counts local threads, so it cannot be combined with --scheduler")
     if grid and grid.resolve() == out.resolve():
         raise it.InputError("--out names the grid's own file")
+    refuse_picture(out, no_picture("out"))
     reports: list[int] = []
     with (
         executor_at(scheduler, "the same command resumes") as executor,

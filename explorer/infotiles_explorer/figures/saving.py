@@ -10,6 +10,7 @@ from bokeh.resources import INLINE
 from infotiles.frontend.runtime import replacing
 
 from ..locations import ASSETS
+from ..reports.formats import refuse_picture
 
 # Bokeh would also link the files of every extension that is imported, such as Panel's.
 TEMPLATE = """
@@ -24,6 +25,10 @@ Made with infotiles.</p></header>{% endif %}
 """
 # A frame has the size that the figure asked for, however small.
 FRAME_STYLE = "body { padding: 0; } [data-root-id] > * { min-height: 0 !important; }"
+ONLY_HTML = (
+    "figures.save writes a page of HTML. For an SVG, save the figure under a name that ends in .html, "
+    "open it in a browser, point at a plot, and press the SVG button in its corner"
+)
 
 
 def page_html(figure: LayoutDOM, title: str) -> str:
@@ -53,6 +58,12 @@ def save(figure: LayoutDOM, path: str | PathLike[str], title: str = "infotiles")
     -------
     None
 
+    Raises
+    ------
+    infotiles.InputError
+        If `path` ends as a picture's name does, such as in ".svg", ".png" or ".pdf". Nothing is written.
+        Each plot of the page has a button that downloads it as SVG.
+
     Examples
     --------
     >>> import pathlib, tempfile
@@ -65,6 +76,7 @@ def save(figure: LayoutDOM, path: str | PathLike[str], title: str = "infotiles")
     ...     "<h1>Two moons</h1>" in page.read_text("utf-8")
     True
     """
+    refuse_picture(path, ONLY_HTML)
     with replacing(path) as stream:
         stream.write(page_html(figure, title))
 
