@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import infotiles
 import infotiles_explorer
-from infotiles_explorer.locations import ASSETS
+from infotiles_explorer.locations import ASSETS, DOCS
 from infotiles_explorer.views import VIEWS
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -32,7 +32,7 @@ def require(holds: object, problem: str) -> None:
 
 
 def check_files() -> None:
-    copies = {CHECKOUT / "assets": ASSETS}
+    copies = {CHECKOUT / "assets": ASSETS, CHECKOUT / "docs": DOCS}
     for folder, package in PACKAGES.items():
         copies[CHECKOUT / folder / package.__name__] = Path(package.__path__[0])
     for source, installed in copies.items():
@@ -79,6 +79,16 @@ def check_course(address: str) -> None:
     require("item" in json.loads(fetch(f"{address}snapshots/hull-1-at.json")), "a lesson's figure is empty")
 
 
+def check_manual(address: str) -> None:
+    listed = set(re.findall(r"view=manual&amp;page=(\w+)", fetch(f"{address}?view=manual").decode()))
+    require(listed > {file.stem for file in CHECKOUT.glob("docs/*.md")}, "the manual lacks pages")
+    for name in ("tutorial", "readme"):
+        page = fetch(f"{address}?view=manual&page={name}")
+        require(
+            re.search(rb'src="data:image/(png|gif|webp|jpeg)', page), f"the manual's {name} has no picture"
+        )
+
+
 def main() -> None:
     check_files()
     command = [Path(sysconfig.get_path("scripts")) / "infotiles", "--no-browser", "--port", "0"]
@@ -92,6 +102,7 @@ def main() -> None:
             for name in VIEWS:
                 check_view(announced[0], name)
             check_course(announced[0])
+            check_manual(announced[0])
         finally:
             watchdog.cancel()
             server.kill()

@@ -125,7 +125,8 @@ def test_pages_are_built_one_at_a_time_in_order_of_arrival():
 def test_the_password_guards_every_route(guarded):
     async def visit(url):
         for cookie in ("a=b", guarded.cookies[0][:-1], guarded.cookies[0].partition("=")[0] + "="):
-            for path in ("", "?view=cells", "?view=lessons&lesson=hull", "snapshots/hull-1-at.json"):
+            pages = ("", "?view=cells", "?view=lessons&lesson=hull", "?view=manual&page=views")
+            for path in (*pages, "snapshots/hull-1-at.json"):
                 answer = await ask(url + path, headers={"Cookie": cookie})
                 assert (answer.code, answer.body) == (302, b"")
                 assert urljoin(url + path, answer.headers["Location"]).startswith(url + "login?")

@@ -1,7 +1,7 @@
 """From a lesson's Markdown to HTML, in which tags stay text and the glossary's terms explain themselves."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -53,9 +53,8 @@ class Markup:
         return "".join([*pieces, escape(text[done:])])
 
     def _formula(self, token: Token, seen: set[str] | None) -> str:
-        is_inline = token.type == "math_inline"
-        html = f'<span class="tex{"" if is_inline else " display"}">{escape(token.content)}</span>'
-        return self._marked(html, self._glossary.of_symbol(token.content) if is_inline else None, seen)
+        term = self._glossary.of_symbol(token.content) if token.type == "math_inline" else None
+        return self._marked(formula_html(token), term, seen)
 
     def _image(self, token: Token) -> str:
         """It travels inside the page, so the server never opens a path that a visitor names."""
@@ -84,7 +83,29 @@ class Markup:
                 f"and those of a lesson {MAX_IMAGES_BYTES // 10**6} MB together"
             )
         self._room -= len(content)
-        return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+        return data_address(kind, content)
+
+
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def formula_html(token: Token) -> str:
+    """The page's script typesets it."""
+    return (
+        f'<span class="tex{"" if token.type == "math_inline" else " display"}">{escape(token.content)}</span>'
+    )
+
+
+def parser(render_formula: Callable[..., str]) -> MarkdownIt:
+    """Markdown with tables and formulas, in which tags stay text."""
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    markdown.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    for kind in ("math_inline", "math_inline_double", "math_block"):
+        markdown.add_render_rule(kind, render_formula)
+    return markdown
 
 
 def mentions(markdown: str, glossary: Glossary) -> Iterator[tuple[Term, bool]]:
@@ -129,12 +150,7 @@ def _render_image(_self: Any, tokens: Sequence[Token], at: int, _options: Any, e
     return env["markup"]._image(tokens[at])
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MARKDOWN.use(
-    dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
-)
+_MARKDOWN = parser(_render_formula)
 _MARKDOWN.core.ruler.before("text_join", "join_lines", _join_lines)
 _MARKDOWN.add_render_rule("text", _render_text)
 _MARKDOWN.add_render_rule("image", _render_image)
-for _kind in ("math_inline", "math_inline_double", "math_block"):
-    _MARKDOWN.add_render_rule(_kind, _render_formula)

@@ -13,6 +13,7 @@ from ..locations import ASSETS
 from ..runtime.state import Schema
 from ..runtime.upstream import TEX_TO_SVG
 from ..views import VIEWS
+from . import manual
 from .catalogue import Course
 from .controls import free_control, listed_control, rule_of
 from .exercises import SETS, exercises
@@ -64,6 +65,21 @@ class Pages:
         markup = Markup(self._course.glossary)
         terms = [term for _, term in sorted(self._course.glossary.terms.items())]
         return self._html("glossary", "Glossary", {}, [], [], terms=terms, label=markup.label)
+
+    def manual(self, name: str) -> str:
+        """One page of it, or else the list of them."""
+        chapter = manual.chapter(name) if name in manual.files() else None
+        return self._html(
+            "manual",
+            chapter.title if chapter else "Manual",
+            {},
+            [],
+            [f"The manual has no page “{name[:40]}”."] if name and not chapter else [],
+            name=name,
+            chapter=chapter,
+            contents=manual.contents(),
+            manual_style=_read("manual.css"),
+        )
 
     def figure(self, name: str) -> str:
         figure, markup = HANDS_ON[name], Markup(self._course.glossary)

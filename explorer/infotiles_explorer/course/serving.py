@@ -24,7 +24,7 @@ from .pages import Host, Pages
 from .snapshots import Snapshots
 from .stops import MAX_LISTED_STATES
 
-COURSE_PAGES = ("home", "lessons", "glossary", *HANDS_ON)
+COURSE_PAGES = ("home", "lessons", "glossary", "manual", *HANDS_ON)
 SNAPSHOT_ROUTE = r"/snapshots/(.+)-(\d{1,4})-(before|at(?:-\d{1,4})*)\.json"
 SECONDS_KEPT = 5
 
@@ -45,6 +45,8 @@ def course_page(view: str, query: Mapping[str, str], course: Course, host: Host)
         return pages.figure(view)
     if view == "glossary":
         return pages.glossary()
+    if view == "manual":
+        return pages.manual(query.get("page", "").lower())
     if view == "lessons" and (lesson := course.lesson(name)):
         return pages.lesson(name, lesson)
     missing = [f"There is no lesson “{name[:40]}” to open."] if name else []
@@ -58,14 +60,16 @@ class KeptCourse:
         self.served, self._folder = served, own_folder(folder)
         self._pages, self._lessons = lru_cache(16)(self._page), lru_cache(16)(self._lesson)
 
-    def page(self, view: str, lesson: str) -> bytes:
-        return self._pages(view, lesson, _edition(self._folder))
+    def page(self, view: str, lesson: str, page: str = "") -> bytes:
+        """`page` is one of the manual's."""
+        return self._pages(view, lesson, page, _edition(self._folder))
 
     def lesson(self, name: str) -> Lesson | None:
         return self._lessons(name, _edition(self._folder))
 
-    def _page(self, view: str, lesson: str, _edition: object) -> bytes:
-        return course_page(view, {"lesson": lesson}, Course(self.served, self._folder), "server").encode()
+    def _page(self, view: str, lesson: str, page: str, _edition: object) -> bytes:
+        query = {"lesson": lesson, "page": page}
+        return course_page(view, query, Course(self.served, self._folder), "server").encode()
 
     def _lesson(self, name: str, _edition: object) -> Lesson | None:
         return Course(self.served, self._folder).lesson(name)

@@ -83,7 +83,7 @@ class PageHandler(DocHandler):
         _ignore_bokehs_keys(self.request)
         name, query = asked_for(self.request.arguments, site.course.served)
         if name in COURSE_PAGES:
-            self.write(site.course.page(name, query.get("lesson", "")))
+            self.write(site.course.page(name, query.get("lesson", ""), query.get("page", "")))
         elif (process := self._builder()) != site.processes.own:
             await site.processes.hand_over(self, process)
         elif len(self.application_context.sessions) + len(site.line) >= MAX_PAGES:
