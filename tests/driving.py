@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -32,6 +33,7 @@ QUIET = [
 ]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+LEGIBILITY = Path(__file__).with_name("legibility.js")
 PATIENCE_SECONDS = int(os.environ.get("INFOTILES_TEST_PATIENCE", "150"))
 # A replaced model lingers in the browser for a while, so the newest of a name counts.
 MODEL = "name => [...window.Bokeh?.documents[0]?.all_models ?? []].findLast(model => model.name === name)"
@@ -105,7 +107,7 @@ def explorer(*arguments, **options):
 class Visit:
     """One visitor's page. `faults` gathers console errors and requests to other hosts."""
 
-    def __init__(self, browser, url, offline=False, phone=False):
+    def __init__(self, browser, url, offline=False, phone=False, scripts=()):
         self.page = page = browser.new_page(**PHONE if phone else LAPTOP, offline=offline)
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.faults = faults = []
@@ -114,6 +116,8 @@ class Visit:
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
         page.on("request", lambda sent: urlsplit(sent.url).netloc in own or faults.append(sent.url))
         page.add_init_script(WATCH_MICROPHONE)
+        for script in scripts:
+            page.add_init_script(path=script)
         page.goto(url)
 
     def read(self, name, expression):
@@ -139,6 +143,16 @@ class Visit:
             assert time.monotonic() < deadline, f"waited in vain; the page says {self.text('message')!r}"
             self.page.wait_for_timeout(50)
         return result
+
+    def finished(self):
+        """Wait until the view has done its work and is painted. The page needs LEGIBILITY."""
+        self.until(lambda: self.page.evaluate("window.Bokeh?.documents[0]?.is_idle"))
+        stop = self.page.get_by_role("button", name="Stop", exact=True)
+        self.until(lambda: self.page.evaluate("atRest(700)") and not stop.is_visible())
+
+    def settle(self):
+        """Wait until nothing more is painted or moved. The page needs LEGIBILITY."""
+        self.page.evaluate("atRest(250)")
 
     def shows(self, name, key, expected):
         """Wait for a column of drawn data to hold the `expected` numbers."""

@@ -18,7 +18,8 @@
     const isSlanted = Math.abs(matrix.a * matrix.b) > 0.01
     return {left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys), isSlanted}
   }
-  after("clearRect", (record) => { record.texts = [] })
+  let paintings = 0
+  after("clearRect", (record) => { record.texts = []; paintings++ })
   after("save", ({clips}) => clips.push(clips.at(-1)))
   after("restore", ({clips}) => clips.length > 1 && clips.pop())
   after("rect", (record, context, x, y, width, height) => { record.path = placed(context, x, y, x + width, y + height) })
@@ -68,6 +69,13 @@
     }
   }
 
+  window.atRest = async (milliseconds) => {
+    const state = () => `${paintings} ${views("Figure", "Div").map(({el}) => JSON.stringify(el.getBoundingClientRect()))}`
+    for (let before; before !== (before = state());) {
+      await new Promise((done) => setTimeout(() => requestIdleCallback(done, {timeout: 2000}), milliseconds))
+    }
+    return true
+  }
   window.illegible = () => [...new Set(inPage())]
   window.lowestEdge = () => Math.max(...views("Figure", "Div", "Slider").map((view) => inkOf(view).bottom))
   window.smallestType = () => Math.min(...views("Figure").flatMap(textsOf).map(({size}) => size))

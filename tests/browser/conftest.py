@@ -29,8 +29,8 @@ def visit(browser, server):
     """Opens pages, and fails the test if one logged an error or asked an outside host."""
     visits = []
 
-    def open_page(query, at=server, phone=False):
-        visits.append(driving.Visit(browser, f"{at.url}?{query}", phone=phone))
+    def open_page(query, at=server, **options):
+        visits.append(driving.Visit(browser, f"{at.url}?{query}", **options))
         return visits[-1]
 
     yield open_page

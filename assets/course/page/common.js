@@ -45,6 +45,7 @@ async function typeset(root) {
     drawn.querySelectorAll("a").forEach((link) => link.replaceWith(...link.childNodes))
     formula.setAttribute("role", "img")
     formula.setAttribute("aria-label", tex)
+    drawn.firstChild.setAttribute("aria-hidden", "true")
     formula.replaceChildren(drawn.firstChild)
     keepPunctuation(formula)
   }

@@ -8,8 +8,6 @@ from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as pmui
-from bokeh.events import DocumentReady
-from bokeh.models import CustomJS
 
 import infotiles as it
 
@@ -44,11 +42,6 @@ PAGE_STYLE = {
         "& .MuiAppBar-root a:has(.title)": {"display": "none !important"},
     },
 }
-# On a phone the drawer would cover the figure. Only the browser knows its width.
-CLOSE_DRAWER = """
-const page = Bokeh.documents[0].roots().find((root) => root.class_name === "Page")
-if (matchMedia("(max-width: 599px)").matches) page.data.sidebar_open = false
-"""
 HEADLESS = {"& .MuiAppBar-root, & .MuiToolbar-root": {"display": "none"}}
 # Bokeh's canvas and legends read these, and `style.type_size` reads the last.
 LARGE = {
@@ -119,24 +112,25 @@ def _view_page(name: str, query: Mapping[str, str], served: Mapping[str, it.Sign
         sidebar=[screen.sidebar] if screen.sidebar else [],
         main=[screen.main],
         sidebar_width=250 if screen.sidebar else 0,
+        sidebar_open=not state.present,
         sidebar_resizable=False,
         busy_indicator=None,
         dark_theme=query.get("theme") == "dark",
         theme_config=THEME,
     )
     unlink_busy(page)
-    pn.state.curdoc.js_on_event(DocumentReady, CustomJS(code=CLOSE_DRAWER))
 
     def write_address(*_: Any) -> None:
         theme = {"theme": "dark"} if page.dark_theme else {}
-        header.show(PAGES, name, screen.store.query(), theme | shell.query())
+        header.show(PAGES, name, screen.store.query() | screen.alone.query(), theme | shell.query())
 
     def present(is_on: bool) -> None:
-        page.param.update(sidebar_open=not is_on, sx=style | (LARGE if is_on else {}))
+        page.sx = style | (LARGE if is_on else {})
         write_address()
 
     present(state.present)
     shell.follow("present", present)
     screen.store.watch(write_address)
+    screen.alone.watch(write_address)
     on_edit(page, "dark_theme", write_address)
     return page

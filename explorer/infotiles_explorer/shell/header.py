@@ -5,6 +5,7 @@ from html import escape
 from urllib.parse import urlencode
 
 import panel as pn
+from bokeh.events import DocumentReady
 from bokeh.layouts import row
 from bokeh.models import Button, ColumnDataSource, CustomJS, Div
 
@@ -31,6 +32,14 @@ setTimeout(() => {
   for (const view of Bokeh.index.all_views()) if (view.model.type === "Figure") view.invalidate_layout()
 }, 400)
 """
+# The drawer is closed in Present, and on a phone, where it would cover the figure.
+FIT_DRAWER = """
+const page = present.document.roots().find((root) => root.class_name === "Page")
+const phone = matchMedia("(max-width: 599px)")
+phone.onchange = () => { page.data.sidebar_open = !phone.matches && present.label === "Present" }
+present.properties.label.change.connect(() => phone.onchange())
+if (phone.matches) phone.onchange()
+"""
 
 
 class Header:
@@ -45,6 +54,8 @@ class Header:
         copy.js_on_click(CustomJS(code=COPY_LINK, module=False))
         self._present.on_click(on_present)
         self._present.js_on_change("label", CustomJS(code=MEASURE_AGAIN, module=False))
+        fit = CustomJS(code=FIT_DRAWER, args={"present": self._present}, module=False)
+        pn.state.curdoc.js_on_event(DocumentReady, fit)
         bar = row(self._links, copy, self._present, sizing_mode="stretch_width")
         self.layout = pn.pane.Bokeh(bar, sizing_mode="stretch_width", margin=0)
 
