@@ -4,6 +4,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from bokeh.document import Document
+from panel.io.state import set_curdoc
 
 from infotiles_explorer.course import manual
 from infotiles_explorer.course.catalogue import Course
@@ -38,7 +40,8 @@ def test_every_page_is_listed_and_every_link_and_anchor_leads_somewhere():
 
 
 def test_the_header_links_each_view_to_its_section():
-    header = Header(lambda: None)
+    with set_curdoc(Document()):
+        header = Header(lambda: None)
     for view in set(PAGES) - {"lessons"}:
         header.show(PAGES, view, {}, {})
         (anchor,) = set(re.findall(r'page=views#([^"]+)', header._links.text))

@@ -11,6 +11,7 @@ from infotiles.frontend.runtime import replacing
 
 from ..locations import ASSETS
 from ..reports.formats import refuse_picture
+from .corners import corner_buttons
 
 # Bokeh would also link the files of every extension that is imported, such as Panel's.
 TEMPLATE = """
@@ -21,7 +22,7 @@ TEMPLATE = """
 {% block contents %}{% if headed %}<header><h1>{{ title | e }}</h1>
 <p>{% if plays %}Space plays and pauses, ← and → step, R resets.{% endif %}
 Made with infotiles.</p></header>{% endif %}
-{{ super() }}{% endblock %}
+{{ super() }}<script type="module">{{ corners }}addCorners({stem: document.title})</script>{% endblock %}
 """
 # A frame has the size that the figure asked for, however small.
 FRAME_STYLE = "body { padding: 0; } [data-root-id] > * { min-height: 0 !important; }"
@@ -86,6 +87,7 @@ def _html(figure: LayoutDOM, title: str, headed: bool) -> str:
         "headed": headed,
         "plays": any(figure.select({"type": Slider})),
         "style": (ASSETS / "saved.css").read_text("utf-8") + ("" if headed else FRAME_STYLE),
+        "corners": corner_buttons().code,
         "scripts": bundle_for_objs_and_resources([figure], INLINE).js_raw,
     }
     was_free = figure.document is None

@@ -31,10 +31,10 @@ LONGEST_TICK = 20
 MAX_LARGE_TICKS = 16
 UPRIGHT = "@media (max-width: 1000px) and (orientation: portrait)"
 STACKED = """{
-  :host { flex-direction: column !important; }
+  :host { flex-direction: column !important; min-height: auto !important; }
   :host > * { max-width: none !important; min-height: auto; }
 }"""
-UNSHRUNK = "{ :host { min-height: auto !important; } }"
+UNSHRUNK = "{ :host { min-height: auto !important; max-height: none !important; } }"
 BUTTON_STYLE = """
 .bk-btn { color: inherit; background: transparent; border-color: #808890; }
 .bk-btn { font-size: calc(13px * var(--type-scale, 1)); }
@@ -57,16 +57,16 @@ METHOD_COLOURS = {
     "auto": "#7f6be0",
 }
 METHOD_NAMES = {
-    "tsvq": "TSVQ",
-    "gessaman": "Gessaman",
-    "darbellay-vajda": "Darbellay–Vajda",
-    "spacing": "Spacing",
-    "product": "Product grid",
-    "kernel": "Kernel",
-    "gaussian": "Gaussian",
+    "tsvq": "Median splits (TSVQ)",
+    "gessaman": "Equal counts (Gessaman)",
+    "darbellay-vajda": "Tested splits (Darbellay–Vajda)",
+    "spacing": "Intervals (spacing)",
+    "product": "Even grid (product)",
+    "kernel": "Smoothing (kernel)",
+    "gaussian": "Fitted normal",
     "pruned": "Pruned tree",
-    "knn": "Neighbours",
-    "auto": "Auto",
+    "knn": "Nearest neighbours",
+    "auto": "Recommended (auto)",
 }
 
 
@@ -158,9 +158,9 @@ def drawn_in_browser(name: str, *columns: str) -> ColumnDataSource:
     return ColumnDataSource({column: [] for column in columns}, name=name, syncable=False)
 
 
-def script(name: str, **arguments: Any) -> CustomJS:
-    """A callback from the `js` folder."""
-    return CustomJS(code=_code("common") + _code(name), args=arguments, module=True)
+def script(*names: str, **arguments: Any) -> CustomJS:
+    """A callback from the `js` folder. The last file exports it, and may use the others."""
+    return CustomJS(code="".join(map(_code, ("common", *names))), args=arguments, module=True)
 
 
 @cache

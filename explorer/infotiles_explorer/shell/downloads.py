@@ -19,6 +19,11 @@ from .messages import DOWNLOAD, Messages
 from .view import Download, View
 
 
+def stem_of(view: View[Any, Any]) -> str:
+    """What the names of its files begin with."""
+    return type(view).__name__.removesuffix("View").lower()
+
+
 def downloads_of(view: View[State, Any]) -> list[Download[State]]:
     def table(state: State) -> str:
         return "".join(csv_pieces([view.results.of(view.recipe(state).table)]))
@@ -26,9 +31,10 @@ def downloads_of(view: View[State, Any]) -> list[Download[State]]:
     def page(state: State) -> str:
         return page_html(view.figure(state), view.question)
 
-    name = type(view).__name__.removesuffix("View").lower()
+    name = stem_of(view)
     files: list[Download[State]] = [
-        Download("The figure (PNG)", f"{name}.png", lambda _: b""),  # The browser paints it.
+        Download("The figure (PNG)", f"{name}.png", lambda _: b""),  # The browser paints these two.
+        Download("Its plots, for a paper (SVG)", f"{name}.svg", lambda _: b""),
         Download("Its data (CSV)", f"{name}.csv", table),
         Download("A script that repeats this", f"repeat_{name}.py", lambda at: view.recipe(at).script()),
         Download("A page that plays offline (HTML)", f"{name}.html", page),
@@ -52,7 +58,7 @@ class DownloadMenu:
             on_click=self._start,
         )
         self._parcel = ColumnDataSource({"name": [], "content": [], "serial": []})
-        self._parcel.js_on_change("data", script("download", parcel=self._parcel))
+        self._parcel.js_on_change("data", script("hand", "download", parcel=self._parcel))
         # The button's own `loading` can stick: React writes back a value that the server has since changed.
         sign = plain_text(
             "downloading", text="Making the file…", tags=[self._parcel], visible=False, margin=(0, 14)

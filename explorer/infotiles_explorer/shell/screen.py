@@ -6,7 +6,8 @@ from typing import Any
 import infotiles as it
 
 from ..runtime.state import Store
-from .downloads import DownloadMenu
+from .alone import Alone
+from .downloads import DownloadMenu, stem_of
 from .layout import Controls, embedded_column, main_column, sidebar
 from .messages import Messages
 from .view import View
@@ -31,6 +32,8 @@ class Screen:
         self.view = view = kind(self.store, self.messages.say)
         self.controls = Controls(view)
         self.work = Work(view, self.messages, self.controls.hide_unused)
+        self.alone = Alone(query, stem_of(view), self.messages.say)
+        self.messages.line.object.tags = [self.alone.address]
         body = view.recorder.above(self.work.body) if view.recorder else self.work.body
         if embedded is None:
             downloads = DownloadMenu(view, self.work.worker, self.messages)

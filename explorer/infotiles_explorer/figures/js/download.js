@@ -1,4 +1,4 @@
-// Saves the file that the server has put in `parcel`. A PNG comes empty, and is painted here.
+// Saves the file that the server has put in `parcel`. A picture comes empty, and is painted here.
 const MARGIN = 12
 const UNPAINTED = ["message", "activity", "downloading"]
 
@@ -55,12 +55,6 @@ function picture() {
 }
 
 export default async ({parcel}) => {
-  const link = document.createElement("a")
-  link.download = parcel.data.name[0]
-  const file = link.download.endsWith(".png")
-    ? await picture()
-    : new Blob([parcel.data.content[0]], {type: "application/octet-stream"})
-  link.href = URL.createObjectURL(file)
-  link.click()
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+  const [name] = parcel.data.name, paint = {png: picture, svg: window.infotilesSvg}[name.split(".").at(-1)]
+  hand(paint ? await paint() : new Blob([parcel.data.content[0]], {type: "application/octet-stream"}), name)
 }
