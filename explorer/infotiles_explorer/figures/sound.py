@@ -23,7 +23,7 @@ def audio_tag(title: str, samples: np.ndarray, rate: float | None) -> str:
     title = escape(title if rate and played == round(rate) else f"{title} (played at {played:,} Hz)")
     source = f"data:audio/wav;base64,{base64.b64encode(wav.getvalue()).decode()}"
     return (
-        f'<span style="display: inline-block; margin-right: 20px">{title}<br>'
+        f'<span style="display: inline-block; margin-right: 20px; max-width: 100%">{title}<br>'
         f'<audio controls aria-label="{title}" style="height: 32px; width: 250px" src="{source}">'
         "</audio></span>"
     )

@@ -4,10 +4,11 @@ import numpy as np
 from bokeh.layouts import row
 from bokeh.models import ColumnDataSource, FixedTicker, NumeralTickFormatter, Range1d
 
-from ..style import GREY, plain_text, plot, stack, type_size
+from ..panels import HINTED
+from ..style import GREY, canvas_type, plain_text, plot, stack, type_size
 
-# Labels stand to the right of the curve, in this share of its width, and this share of its height apart.
-LABEL_WIDTH, LABEL_HEIGHT = 0.7, 0.17
+# Labels stand over their levels, at least this share of the height apart.
+LABEL_HEIGHT = 0.15
 
 
 class Climb:
@@ -19,24 +20,27 @@ class Climb:
         frames: ColumnDataSource,
         reached: ColumnDataSource,
         colour: str,
+        title: str,
         tick: str,
         help: str,
     ) -> None:
         large = {"font-size": type_size(28), "font-weight": "600", "line-height": "1.1", "color": colour}
         self.readout = plain_text(name, styles=large, sizing_mode=None, syncable=False)
-        self._label = plain_text(f"{name} label", align="end", html_attributes={"title": help})
+        hinted = {"html_attributes": {"data-hint": help, "tabindex": "0"}, "stylesheets": [HINTED]}
+        self._label = plain_text(f"{name} label", align="end", **hinted)
         self._marks = ColumnDataSource({"y": [], "label_y": [], "x": [], "label": []}, name=f"{name} marks")
         self.plot = chart = plot(
             f"{name} plot",
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
-            min_height=86,
-            min_border_left=44,
+            x_axis_label="Number of tiles",
+            y_axis_label=title,
+            min_height=190,
             outline_line_width=0,
         )
         chart.segment(0, "y", "x", "y", source=self._marks, color=GREY, line_dash="dashed")
-        look = {"text_baseline": "middle", "text_font_size": "11px", "text_color": GREY}
-        chart.text("x", "label_y", "label", source=self._marks, x_offset=8, **look)
+        look = {"text_baseline": "bottom", "text_align": "right", "text_font_size": canvas_type(12)}
+        chart.text("x", "label_y", "label", source=self._marks, y_offset=-4, text_color=GREY, **look)
         chart.line("tiles", name, source=frames, color=colour, alpha=0.2, line_width=2)
         chart.line("tiles", name, source=reached, color=colour, line_width=2.5)
         chart.scatter("tiles", name, source=reached, color=colour, size="dot")
@@ -44,16 +48,16 @@ class Climb:
         chart.xaxis.major_label_standoff = 0
         chart.xaxis.major_tick_out = 2
         chart.xaxis.ticker, chart.yaxis.ticker = FixedTicker(), FixedTicker()
-        chart.xaxis.major_label_overrides = {0: "0 tiles"}
+        chart.axis.axis_label_standoff = 0
         chart.yaxis.formatter = NumeralTickFormatter(format=tick)
         heading = row(self.readout, self._label, sizing_mode="stretch_width")
-        self.layout = stack(heading, chart, name=f"{name} climb", max_height=150)
+        self.layout = stack(heading, chart, name=f"{name} climb")
 
     def show(self, label: str, most: int, top: float, marks: dict[str, float]) -> None:
         """`marks` are levels to compare with."""
         chart, self._label.text = self.plot, label
-        chart.x_range.update(start=-0.04 * most, end=(1 + LABEL_WIDTH) * most)
-        chart.y_range.update(start=-0.08 * top, end=1.1 * top)
+        chart.x_range.update(start=-0.04 * most, end=1.04 * most)
+        chart.y_range.update(start=-0.08 * top, end=1.2 * top)
         chart.xaxis.ticker.ticks = sorted({most * quarter // 4 for quarter in range(5)})
         chart.yaxis.ticker.ticks = [0, top]
         labels = sorted(marks, key=marks.__getitem__)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from bokeh.models import ColumnDataSource, Div, Range1d
 
-from ..style import GREY, name_ticks, plain_text, plot, small_text, stack, type_size
+from ..style import GREY, canvas_type, name_ticks, plain_text, plot, small_text, stack, type_size
 from .lanes import class_colours
 from .picture import Focus
 from .plane import PICKED
@@ -29,7 +29,7 @@ class Detail:
             "background_fill_alpha": 0,
             "border_fill_alpha": 0,
             "outline_line_width": 0,
-            "min_height": 125,
+            "stylesheets": [":host { min-height: 210px !important; }"],
         }
 
         self._values = values = plot("values plot", y_range=Range1d(1.5, -0.5), **clear)
@@ -40,9 +40,9 @@ class Detail:
 
         self._pulls = pulls = plot("pulls plot", x_range=Range1d(-1, 1), y_range=Range1d(1, -1), **clear)
         pulls.hbar("y", 0.3, right="pull", source=self._bars, color="colour")
-        look = {"text_font_size": "11px", "text_color": GREY, "y_offset": -6}
+        look = {"text_font_size": canvas_type(11), "text_color": GREY, "y_offset": -6}
         pulls.text("left", "y", "tile", source=self._bars, **look)
-        pulls.xaxis.axis_label = "Pull to the class named (standard deviations)"
+        pulls.xaxis.axis_label = "Pull to the wrong class\n(standard deviations)"
         values.xaxis.axis_label_standoff = pulls.xaxis.axis_label_standoff = 0
         pulls.yaxis.visible = values.grid.visible = pulls.grid.visible = False
         self.layout = stack(

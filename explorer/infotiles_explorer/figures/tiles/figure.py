@@ -4,24 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from bokeh.events import DoubleTap, Tap
-from bokeh.layouts import column, row
-from bokeh.models import ColumnDataSource
+from bokeh.layouts import column
+from bokeh.models import ColumnDataSource, CustomJS
 
-from ..panels import Readout, when_without
+from ...reports.tiles import counted
+from ..headline import Headline, tool_row
+from ..panels import on_demand, when_without
 from ..player import Player
-from ..style import (
-    CURRENT,
-    GREY,
-    STALE,
-    beside,
-    drawn_in_browser,
-    plain_text,
-    script,
-    select,
-    small_text,
-    stack,
-    type_size,
-)
+from ..style import CURRENT, GREY, STALE, beside, drawn_in_browser, script, select, small_text, stack
 from .climb import Climb
 from .detail import Detail
 from .lanes import Lanes
@@ -33,6 +23,8 @@ CURVES = ("tiles", "accuracy", "information")
 SIDE_WIDTH = 370
 # No class has these, and the second is the plane's.
 ACCURACY, INFORMATION = "#70869e", "#8b66f0"
+TILES_HELP = "A tile is a patch of time and frequency. Each is chosen for what it adds to those before it."
+BASELINE_HELP = "The held-out accuracy of a classifier that sees the whole spectrum, but nothing of time."
 ACCURACY_HELP = "Each fold chose its own tiles, and was tested on recordings that it never saw."
 INFORMATION_HELP = (
     "A lower estimate of what the tiles tell about the class of a held-out recording. It cannot pass the "
@@ -55,51 +47,46 @@ class TilesFigure:
         self._plane, self._misses, self._detail = Plane(bool(on_pick)), Misses(), Detail()
         self._lanes = Lanes(self._plane.plot.x_range)
         reached = drawn_in_browser("reached", *CURVES, "dot")
-        self._accuracy = Climb("accuracy", frames, reached, ACCURACY, "0%", ACCURACY_HELP)
-        self._information = Climb("information", frames, reached, INFORMATION, "0.[00]", INFORMATION_HELP)
-        caption = plain_text("caption", styles={"font-size": type_size(15)}, syncable=False)
-        self._about = small_text("about")
+        self._accuracy = Climb("accuracy", frames, reached, ACCURACY, "Accuracy", "0%", ACCURACY_HELP)
+        self._information = Climb(
+            "information", frames, reached, INFORMATION, "Information (nats)", "0.[00]", INFORMATION_HELP
+        )
+        self._headline = headline = Headline("caption", "about", 3, syncable=False)
         missed = small_text("missed", syncable=False)
-        self._readout = Readout(3, syncable=False)
-        self._readout.show("", "", "\nplain spectrum")
         self._channel = select("channel", width=130, align="center", disabled=not on_pick)
 
-        lead = column(
-            row(self.player.layout, self._channel, sizing_mode="stretch_width"),
-            stack(self._lanes.title, self._lanes.plot, self._plane.title, self._plane.plot),
-            missed,
-            self._misses.plot,
-            sizing_mode="stretch_both",
-        )
-        parts = self._accuracy.layout, self._information.layout, self._detail.layout
-        side = column(*parts, sizing_mode="stretch_both", max_width=SIDE_WIDTH)
-        self.layout = column(
-            caption,
-            self._about,
-            self._readout.layout,
-            beside(lead, side),
+        self._misses_row = misses = column(missed, self._misses.plot, sizing_mode="stretch_width")
+        curves = stack(self._accuracy.layout, self._information.layout)
+        self._curves_button, self._misses_button = on_demand("Curves", curves), on_demand("Mistakes", misses)
+        # The curves take the place of the open tile.
+        swap = CustomJS(code="detail.visible = !cb_obj.active", args={"detail": self._detail.layout})
+        self._curves_button.js_on_change("active", swap)
+        lead = stack(self._plane.title, self._plane.plot, self._lanes.plot, self._lanes.title, misses)
+        self.layout = stack(
+            headline.layout,
+            tool_row(self.player.layout, self._channel, self._curves_button, self._misses_button),
+            beside(lead, stack(self._detail.layout, curves, max_width=SIDE_WIDTH)),
             name="figure",
-            sizing_mode="stretch_both",
             visible=False,
         )
 
-        for climb in (self._accuracy, self._information):
-            when_without(self.layout, climb.plot, (climb.layout, {"max_height": None}))
         inks = {"title_text_color": GREY, "major_label_text_color": GREY}
         when_without(self.layout, self._plane.plot, (self._plane.colour_bar, inks))
 
         redraw = script(
             "tiles",
             slider=self.player.slider,
+            plane=self._plane.plot,
+            bar=self._plane.colour_bar,
             frames=frames,
             reached=reached,
             tiles=self._plane.tiles,
             outlines=self._plane.drawn,
             every=self._misses.every,
             misses=self._misses.drawn,
-            readings=self._readout.readings,
+            readings=headline.readout.readings,
             lines={
-                "caption": caption,
+                "caption": headline.sentence,
                 "missed": missed,
                 "accuracy": self._accuracy.readout,
                 "information": self._information.readout,
@@ -108,7 +95,8 @@ class TilesFigure:
         self.player.take_keys(self._plane.plot)
         self.player.slider.js_on_change("value", redraw)
         # The first layout sets the width, which draws a saved page when it opens.
-        self._plane.plot.js_on_change("inner_width", redraw)
+        for size in ("inner_width", "inner_height"):
+            self._plane.plot.js_on_change(size, redraw)
         for source in (frames, self._plane.tiles, self._misses.every):
             source.js_on_change("data", redraw)
         self._misses.every.js_on_change("tags", redraw)
@@ -127,6 +115,9 @@ class TilesFigure:
             self._lanes.show(focus, picture.study.model)
             self._detail.show(focus)
             self._misses.every.tags = [focus.decision]
+            if focus.decision is not None:
+                self._misses_button.active = True
+                self._misses_row.visible = True
             self._channel.value = str(0 if focus.channel is None else focus.channel + 1)
 
     def fade(self) -> None:
@@ -136,8 +127,12 @@ class TilesFigure:
     def _show_stages(self, picture: Picture, upto: int | None) -> None:
         study, stages = picture.study, picture.stages
         sizes, found = [stage.size for stage in stages], study.accuracy
-        self._readout.readings[2][0].text = f"{study.baseline:.1%}"
-        self._about.text = picture.about
+        readout = self._headline.readout
+        readout.readings[1][1].text = f"held-out accuracy\nchance: {found.chance:.1%}"
+        readout.readings[2][0].text, readout.readings[2][1].text = f"{study.baseline:.1%}", "plain spectrum"
+        tested = f"The share of {counted(found.count, found.unit)} that were named rightly. {ACCURACY_HELP}"
+        readout.explain(TILES_HELP, tested, BASELINE_HELP)
+        self._headline.note.text = picture.about
         self._misses.show(picture)
         self._frames.tags = sizes
         # The curves set out from no tile at all, with which one can only guess.
@@ -149,12 +144,9 @@ class TilesFigure:
             "missed": ["", *(misses_in_words(stage, bool(self._on_pick)) for stage in stages)],
         }
         self.player.offer(sizes, picture.stage_at(upto).size)
-        rivals = {
-            f"plain spectrum {study.baseline:.1%}": study.baseline,
-            f"chance {found.chance:.1%}": found.chance,
-        }
+        rivals = {"plain spectrum": study.baseline, "chance": found.chance}
         self._accuracy.show("held-out accuracy", sizes[-1], 1, rivals)
-        ceiling = {"entropy of the class": found.entropy}
+        ceiling = {"all there is to know": found.entropy}
         self._information.show(
             f"of {found.entropy:.2f} nats of information", sizes[-1], found.entropy or 1, ceiling
         )
@@ -167,6 +159,7 @@ class TilesFigure:
                 self._picture
                 and (found := find(self._picture.stage_at(self.player.slider.value).size)) is not None
             ):
+                self._curves_button.active = False
                 on_pick(name, found)
 
         def pick_tile(tap: Any) -> None:

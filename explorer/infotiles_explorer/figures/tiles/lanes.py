@@ -13,12 +13,14 @@ from .picture import Focus
 POINTS = 500
 # Shares of a lane. A fainter part is only the error of rounding.
 FILLED, FAINTEST = 0.95, 1e-5
-LANE_HEIGHT, HEIGHTS = 36, (80, 150)
+LANE_HEIGHT, HEIGHTS = 28, (64, 150)
+# As many as there can be lanes.
+COLOURS = (*PALETTE, "#a9714b", "#e0457b")
 TRACES = ("xs", "ys", "colour", "alpha", "width")
 
 
 def class_colours(codes: Sequence[int] | np.ndarray) -> list[str]:
-    return [PALETTE[code % len(PALETTE)] for code in codes]
+    return [COLOURS[code % len(COLOURS)] for code in codes]
 
 
 class Lanes:

@@ -50,11 +50,12 @@ class Misses:
             min_border=0,
             outline_line_width=0,
             frame_align=False,
+            tags=["strip"],
         )
         at = {"x": "x", "y": 0, "source": self.drawn}
-        chart.scatter(**at, marker="square", size=28, color=GREY, line_alpha=0, fill_alpha="halo")
-        rings = chart.scatter(**at, size=16, fill_alpha=0, line_color="outer", line_width=3)
-        chart.scatter(**at, size=8, fill_color="inner", line_alpha=0)
+        chart.scatter(**at, marker="square", size=24, color=GREY, line_alpha=0, fill_alpha="halo")
+        rings = chart.scatter(**at, size=14, fill_alpha=0, line_color="outer", line_width=3)
+        chart.scatter(**at, size=7, fill_color="inner", line_alpha=0)
         tips = [("Recording", "@recording"), ("True class", "@label"), ("Named", "@predicted")]
         chart.add_tools(HoverTool(renderers=[rings], tooltips=tips, attachment="above"))
         chart.axis.visible = chart.grid.visible = False

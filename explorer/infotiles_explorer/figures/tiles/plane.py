@@ -19,7 +19,7 @@ from bokeh.palettes import interp_palette
 import infotiles as it
 
 from ..bank.gains import frequency_unit
-from ..style import drawn_in_browser, plot, small_text
+from ..style import UPRIGHT, canvas_type, drawn_in_browser, plot, small_text
 from .picture import Focus, Picture
 
 # The plane is dark on either theme, so that light always means information. No class has these colours.
@@ -33,7 +33,11 @@ BOX = ("left", "right", "bottom", "top")
 SIDES = {side: side for side in BOX}
 PLACE = ["low", "high", "start", "end"]
 OUTLINES = (*BOX, "number", "name", "alpha", "x", "y")
-TICKS_APART = 0.075
+MARKS = ("width", "ink", "ink_alpha", "badge", "label")
+TICKS_APART = 0.095
+LEAST_HEIGHT = (
+    ":host { min-height: 230px !important; }" + UPRIGHT + "{ :host { min-height: 340px !important; } }"
+)
 
 
 def time_axis(study: it.TileStudy) -> tuple[float, str]:
@@ -55,11 +59,11 @@ class Plane:
     """Height is the root of frequency, from 0 to 1, which gives room to the narrow, low bands."""
 
     def __init__(self, can_click: bool) -> None:
-        self._invitation = " Click a tile to see and hear it." * can_click
+        self._invitation = " Click a tile to open it." * can_click
         cells = (*BOX, "colour", "place", "channel", "information", "statistic")
         self._cells = ColumnDataSource({key: [] for key in cells}, name="cells")
         self.tiles = ColumnDataSource({key: [] for key in OUTLINES}, name="tiles")
-        self.drawn = drawn_in_browser("outlines", *OUTLINES, "width", "ink", "ink_alpha")
+        self.drawn = drawn_in_browser("outlines", *OUTLINES, *MARKS)
         self._picked = ColumnDataSource({key: [] for key in BOX}, name="picked")
         self._shades = LinearColorMapper(LIGHTS, low=0, high=1)
         self._end = self._top = 1.0
@@ -68,8 +72,8 @@ class Plane:
             "plane",
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
-            min_height=250,
-            min_border_top=3,
+            min_border_top=8,
+            stylesheets=[LEAST_HEIGHT],
         )
         # The page's theme would paint over a background.
         chart.hstrip([0], [1], fill_color=NIGHT, line_alpha=0)
@@ -80,13 +84,13 @@ class Plane:
         chart.quad(**outline, source=self.drawn, line_color="#ffffff", line_alpha="alpha", line_width="width")
         chart.quad(**outline, source=self._picked, line_color=PICKED, line_width=2.5)
         badges = chart.scatter(
-            "x", "y", source=self.drawn, size=17, fill_color=NIGHT, line_color="ink", line_alpha="alpha"
+            "x", "y", source=self.drawn, size="badge", fill_color=NIGHT, line_color="ink", line_alpha="alpha"
         )
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": "10px"}
+        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(11)}
         chart.text(
             "x",
             "y",
-            "number",
+            "label",
             source=self.drawn,
             text_color="ink",
             text_alpha="ink_alpha",
@@ -104,7 +108,7 @@ class Plane:
             HoverTool(renderers=[badges], tooltips=[("Tile", "@name")], attachment="above"),
         )
         bar = {"width": 10, "padding": 6, "background_fill_alpha": 0, "major_tick_line_alpha": 0}
-        self.colour_bar = ColorBar(color_mapper=self._shades, title="Information (nats)", **bar)
+        self.colour_bar = ColorBar(color_mapper=self._shades, title="Information (nats)", syncable=False, **bar)
         chart.add_layout(self.colour_bar, "right")
         chart.grid.visible = False
         chart.axis.axis_label_standoff = 2
@@ -124,9 +128,8 @@ class Plane:
         chart.yaxis.formatter.args = {"top": self._top}
         chart.yaxis.ticker.ticks = _ticks(self._top)
         self.title.text = (
-            f"Each cell's information about the class; dark is under the noise floor, {floor:.2f} nats."
+            f"Brighter cells tell more about the class; dark ones, no more than luck.{self._invitation}"
         )
-        self.title.text += self._invitation
 
         brightest = max(cells.information.max(), BRIGHTEST_FLOORS * floor, 0.01)
         self._shades.update(

@@ -13,18 +13,18 @@ from .state import TilesState
 
 def meaning(study: it.TileStudy, size: int, found: it.TileAccuracy, is_shuffled: bool) -> str:
     """One sentence, for the study's first `size` tiles."""
-    score = (
-        f"{counted(size, 'tile')} {'names' if size == 1 else 'name'} {found.accuracy:.1%} of "
-        f"{counted(found.count, f'held-out {found.unit}')} rightly"
-    )
+    tiles = f"{counted(size, 'tile')} {'names' if size == 1 else 'name'}"
     if is_shuffled:
+        how = "better than guessing only by luck" if beats_chance(found) else "no better than guessing could"
         return (
-            f"With the labels shuffled there is nothing to find: {score}, where chance is "
-            f"{found.chance:.1%}, and any gain or bright cell is luck."
+            f"With the labels shuffled there is nothing to find: any bright cell is luck, and {tiles} the "
+            f"classes {how}."
         )
     if not beats_chance(found):
-        return f"{score}, which guessing could do too (chance is {found.chance:.1%}), so do not rely on them."
-    score += f", against {study.baseline:.1%} for a plain spectrum"
+        return f"{tiles} the classes no better than guessing could, so do not rely on what is shown."
+    lead = found.accuracy - study.baseline
+    how = "about as well as" if abs(lead) < 0.01 else "better than" if lead > 0 else "less well than"
+    score = f"{tiles} the classes {how} a plain spectrum does"
     cells, floor = study.plane.cells, study.plane.floor
     if (best := cells.information.max()) <= floor:
         return f"{score}, though no one cell of the plane tells more than luck could."
@@ -47,7 +47,7 @@ def about(study: it.TileStudy, state: TilesState) -> str:
 
 def sides(row: pd.Series) -> str:
     """`row` is one of `TileStudy.to_frame`."""
-    return f"In training it is {sides_in_words(row.higher, row.lower, 3)}."
+    return f"It is {sides_in_words(row.higher, row.lower, 3)}. Each dot is a training example."
 
 
 def outcome(decision: pd.Series, size: int, unit: str) -> str:
