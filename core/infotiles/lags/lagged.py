@@ -140,7 +140,7 @@ def lagged_information(
     warn(*cautions)
     n = int(np.count_nonzero(first.has(second.ticks)))
     notes = (*dict.fromkeys(remarks.notes), *cautions)
-    return LaggedInformation(asked, values, pvalues, floors, pairs, names, history, n, notes)
+    return LaggedInformation(asked, values, pvalues, floors, pairs, names, history, n, notes, first.step)
 
 
 def _checked_lags(lags: Any) -> Sequence[int]:

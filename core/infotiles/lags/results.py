@@ -32,6 +32,8 @@ class LaggedInformation:
         The times at which both series have a value.
     notes : tuple of str
         What was done to the data, the step of the times, and every warning.
+    step : str
+        How long one step is, such as "15 minutes", or "0.5" if the times are numbers. Empty without times.
 
     Examples
     --------
@@ -52,6 +54,7 @@ class LaggedInformation:
     history: int
     n: int
     notes: tuple[str, ...]
+    step: str = ""
 
     def to_frame(self) -> pd.DataFrame:
         """Give a row for each lag.

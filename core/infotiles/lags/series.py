@@ -28,6 +28,7 @@ class Series:
     """The steps at which it has a value, rising."""
     values: np.ndarray
     is_label: bool
+    step: str = ""
 
     def has(self, ticks: np.ndarray) -> np.ndarray:
         return self.ticks.take(np.searchsorted(self.ticks, ticks), mode="clip") == ticks
@@ -115,7 +116,7 @@ def _without_repeats(name: str, clock: Clock, columns: list[Column], remarks: Re
         remarks.notes.append(f"dropped {copies.sum():,} rows that repeat another row and its {name}")
     if clashes.any():
         remarks.cautions.append(f"dropped {clashes.sum():,} rows that give different values for one {name}")
-    return Clock(rows[~clashes], ticks[~clashes])
+    return Clock(rows[~clashes], ticks[~clashes], step=clock.step)
 
 
 def _series(column: Column, clock: Clock, remarks: Remarks) -> Series:
@@ -131,4 +132,4 @@ def _series(column: Column, clock: Clock, remarks: Remarks) -> Series:
         )
     own = Column(column.side, column.name, values[present], column.is_label)
     ((judged,),) = judged_sides([[own]], "raise", False, remarks)
-    return Series(column.name, clock.ticks[present], judged.values, judged.is_label)
+    return Series(column.name, clock.ticks[present], judged.values, judged.is_label, clock.step)

@@ -27,6 +27,7 @@ class Clock:
     ticks: np.ndarray
     """The step of each. Rows with one time share a tick."""
     notes: tuple[str, ...] = ()
+    step: str = ""
 
 
 def clock_of(name: str, cells: np.ndarray | pd.Series, frequency: pd.DateOffset | None) -> Clock:
@@ -41,7 +42,7 @@ def clock_of(name: str, cells: np.ndarray | pd.Series, frequency: pd.DateOffset 
     if len(distinct) < 3:
         raise InputError(f"{name} has only {len(distinct)} different times")
     if isinstance(frequency, pd.offsets.BusinessDay) and abs(frequency.n) == 1:
-        return Clock(rows, place, (*notes, f"one step of {name} is 1 working day"))
+        return Clock(rows, place, (*notes, f"one step of {name} is 1 working day"), "1 working day")
     step, counts = _steps(name, distinct)
     is_number = pd.api.types.infer_dtype(cells) in ("integer", "floating", "mixed-integer-float", "decimal")
     words = f"{step:.4g}" if is_number else _duration(step, np.ptp(np.diff(distinct)[counts == 1]) > DAY / 2)
@@ -50,7 +51,7 @@ def clock_of(name: str, cells: np.ndarray | pd.Series, frequency: pd.DateOffset 
     notes.append(f"one step of {name} is {words}{spanned}")
     if words == "1 day" and gaps > 1 and cells.dtype.kind == "M" and cells.dt.day_of_week.max() < 5:
         notes.append(WEEKENDS.format(name))
-    return Clock(rows, np.concatenate([[0], counts.cumsum()])[place], tuple(notes))
+    return Clock(rows, np.concatenate([[0], counts.cumsum()])[place], tuple(notes), words)
 
 
 def _parsed(name: str, cells: pd.Series) -> pd.Series:
