@@ -2,22 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 import pandas as pd
-from bokeh.layouts import column
 from bokeh.models import LayoutDOM
 from panel.pane import Bokeh
 
 import infotiles as it
 from infotiles.frontend.maps import BINNINGS, Pair, unfolding_map
 
-from ..figures.manifolds.map import METHOD_TITLES, MapFigure, MapPicture, map_picture
-from ..figures.manifolds.pair import PairFigure, PairPicture, opening_pair, pair_picture
-from ..figures.manifolds.truth import TruthFigure, truth_picture
-from ..figures.panels import Readout
-from ..figures.style import beside, plain_text
-from ..reports.maps import accuracy_sentences, cautions
+from ..figures.manifolds.map import map_picture
+from ..figures.manifolds.pair import opening_pair, pair_picture
+from ..figures.manifolds.truth import truth_picture
+from ..figures.manifolds.whole import WholeFigure, WholePicture
 from ..runtime.files import contents_of
 from ..runtime.settings import SEED, Choice, Count, Text, Typed, Whole
 from ..runtime.state import Store
@@ -26,6 +23,7 @@ from ..shell.reader.reader import Reader
 from ..shell.reader.state import WRITING, UploadState
 from ..shell.view import View
 from .captions import noted
+from .details import follow_details
 
 SAMPLED = {
     "normals": it.datasets.normal_family,
@@ -34,8 +32,8 @@ SAMPLED = {
     "roll": it.datasets.swiss_roll_family,
 }
 DATA = {
-    "Normals over (μ, σ)": "normals",
-    "Skewed: log-normals": "skewed",
+    "Bell curves (normals)": "normals",
+    "Skewed (log-normals)": "skewed",
     "A circle of means": "circle",
     "A Swiss roll of means": "roll",
     "A turning photograph": "photograph",
@@ -44,13 +42,34 @@ DATA = {
 MAX_MEGABYTES = 100
 MAX_SETS = 2000
 NO_FILES = "Upload images or tables to see their map. A link holds the settings, but never the files"
-FEATURES = {"Intensity": "intensity", "Gabor filters": "gabor"}
-CUTTING = {"Auto": "auto", "At quantiles": "quantile", "Uniform": "uniform"}
-LAYOUTS = {"Auto": "auto", **{title: name for name, title in METHOD_TITLES.items()}}
-
-
-def _auto_or(*counts: int) -> dict[str, Any]:
-    return {"Auto": "auto", **{str(count): count for count in counts}}
+FEATURES = {"Brightness": "intensity", "Texture (Gabor)": "gabor"}
+AUTO = {"To suit the data": "auto"}
+CUTTING = {**AUTO, "At quantiles": "quantile", "Evenly (uniform)": "uniform"}
+LAYOUTS = {
+    **AUTO,
+    "Short steps (Isomap)": "isomap",
+    "All distances (MDS)": "mds",
+    "Neighbours (Laplacian)": "laplacian",
+    "Clusters (t-SNE)": "tsne",
+}
+COLOURS = {"First parameter": 1, "Second parameter": 2}
+CUTS = {**AUTO, **{str(count): count for count in (1, 2, 3, 5, 10, 20, 50)}}
+PARTITIONS = {**AUTO, **{str(count): count for count in (1, 3, 10, 30, 100)}}
+HINTS = {
+    "data": "The collection to map. Each of its samples or pictures becomes one dot.",
+    "by": "The column that says to which set each row belongs.",
+    "columns": "Their names, with commas between them. Leave it empty for all.",
+    "features": "What is compared in pictures: the pixels themselves, or the stripes and edges among them.",
+    "n": "More points give steadier distances.",
+    "binning": "Two sets are compared by counting their points in the same cells. Cuts at quantiles follow "
+    "the data, and even ones ignore it. Left to suit the data, only brightness is cut evenly.",
+    "method": "How distances become places. Short steps can follow a bend, and are used from ten sets up. "
+    "On the last two, gaps do not measure distances.",
+    "colour": "Which of the true parameters colours the dots. The map was told neither.",
+    "cuts": "More cuts see finer differences, and need more points.",
+    "partitions": "Each distance is a mean over this many random ways to cut.",
+    "pair": "Its place in the collection, from 1. Clicking a dot sets it too.",
+}
 
 
 @dataclass(frozen=True)
@@ -58,20 +77,21 @@ class ManifoldsState(UploadState):
     upload_choice: ClassVar[tuple[str, str]] = ("data", "own")
     reading: ClassVar[tuple[str, ...]] = ("by", "columns", *WRITING)
 
-    data: Annotated[str, Choice("Sets", DATA)] = "normals"
-    by: Annotated[str, Text("Split a table by")] = ""
-    columns: Annotated[str, Text("Columns to compare")] = ""
-    features: Annotated[str, Choice("Features", FEATURES)] = "intensity"
-    n: Annotated[int, Count("Points in each set", 20, 10_000)] = 2000
-    binning: Annotated[str, Choice("Where to cut", CUTTING)] = "auto"
-    method: Annotated[str, Choice("Layout", LAYOUTS)] = "auto"
-    colour: Annotated[int, Choice("Colour", {"First parameter": 1, "Second parameter": 2})] = 1
-    cuts: Annotated[int | str, Choice("Cuts on each axis", _auto_or(1, 2, 3, 5, 10, 20, 50))] = "auto"
-    partitions: Annotated[int | str, Choice("Partitions", _auto_or(1, 3, 10, 30, 100))] = "auto"
+    data: Annotated[str, Choice("Sets", DATA, hint=HINTS["data"])] = "normals"
+    by: Annotated[str, Text("Split a table by", hint=HINTS["by"])] = ""
+    columns: Annotated[str, Text("Columns to compare", hint=HINTS["columns"])] = ""
+    features: Annotated[str, Choice("Features", FEATURES, hint=HINTS["features"])] = "intensity"
+    n: Annotated[int, Count("Points in each set", 20, 10_000, hint=HINTS["n"])] = 2000
+    binning: Annotated[str, Choice("Where to cut", CUTTING, hint=HINTS["binning"])] = "auto"
+    method: Annotated[str, Choice("Layout", LAYOUTS, hint=HINTS["method"])] = "auto"
+    colour: Annotated[int, Choice("Colour", COLOURS, hint=HINTS["colour"])] = 1
+    cuts: Annotated[int | str, Choice("Cuts on each axis", CUTS, hint=HINTS["cuts"])] = "auto"
+    partitions: Annotated[int | str, Choice("Partitions", PARTITIONS, hint=HINTS["partitions"])] = "auto"
     seed: Annotated[int, SEED] = 0
-    a: Annotated[int | None, Typed("First set of the pair", 1, MAX_SETS)] = None
-    b: Annotated[int | None, Typed("Second set of the pair", 1, MAX_SETS)] = None
+    a: Annotated[int | None, Typed("First set of the pair", 1, MAX_SETS, hint=HINTS["pair"])] = None
+    b: Annotated[int | None, Typed("Second set of the pair", 1, MAX_SETS, hint=HINTS["pair"])] = None
     upto: Annotated[int | None, Whole("", 1, 4000)] = None
+    detail: Annotated[str, Choice("", ("none", "pair", "truth"))] = "none"
 
     def for_new_data(self) -> Self:
         return replace(self, a=None, b=None, upto=None)
@@ -105,43 +125,16 @@ class ManifoldsState(UploadState):
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(WholePicture):
     sets_key: str
-    found: it.SetMap
-    maps: Mapping[str, it.SetMap]
-    """That of each kind of cuts, the chosen one last. Empty where no truth is known."""
-    map: MapPicture
-    truth: dict[str, Any]
-    picked: tuple[int, int]
-    pair: PairPicture
-
-
-class _Figure:
-    def __init__(self, on_pick: Callable[[int], None] | None = None) -> None:
-        self._caption = plain_text("caption", min_height=42)
-        self._readout, self._errors = Readout(), Readout(name="errors")
-        self._map, self.pair, self._truth = MapFigure(on_pick), PairFigure(), TruthFigure()
-        self.pair.lower.children.append(self._truth.plot)
-        halves = beside(self._map.plot, self.pair.layout)
-        self.layout = column(
-            self._caption, self._readout.layout, self._errors.layout, halves, sizing_mode="stretch_both"
-        )
-
-    def show(self, scene: Scene, upto: int | None) -> None:
-        self._caption.text = _caption(scene.found, scene.maps)
-        self._readout.show(*_readings(scene.found))
-        self._errors.show(*_errors(scene.maps))
-        self._map.show(scene.map, scene.picked)
-        self._truth.show(scene.truth)
-        self.pair.show(scene.pair, upto)
 
 
 class ManifoldsView(View[ManifoldsState, Scene]):
     question = "What shape does a collection of data sets have?"
     defaults = ManifoldsState()
-    in_sight = ("data", "features", "n", "binning", "method", "colour")
+    in_sight = ("data", "features", "binning", "method", "colour")
     need_input = frozenset({"own"})
-    under_more = ("cuts", "partitions", "a", "b", "seed")
+    under_more = ("n", "cuts", "partitions", "a", "b", "seed")
 
     def __init__(self, store: Store[ManifoldsState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
@@ -149,10 +142,16 @@ class ManifoldsView(View[ManifoldsState, Scene]):
             self, "Upload your sets", MAX_MEGABYTES, lambda state: [state.sets()], several=True
         )
         self._shown: Scene | None = None
-        self._figure = _Figure(self._pick)
+        self._figure = WholeFigure(self._pick)
         self.body = Bokeh(self._figure.layout, sizing_mode="stretch_both")
         player = self._figure.pair.player
         self.follow(player, "upto", lambda at: None if at >= player.slider.end else max(1, round(at)))
+        for name, details in self._figure.details.items():
+            follow_details(self, details, "detail", name, "none")
+
+    @classmethod
+    def implied(cls, query: Mapping[str, str]) -> dict[str, str]:
+        return {"detail": "pair"} if query.keys() & {"a", "b", "upto"} else {}
 
     @classmethod
     def panels(cls, state: ManifoldsState) -> Mapping[str, str]:
@@ -161,7 +160,7 @@ class ManifoldsView(View[ManifoldsState, Scene]):
         return renamed | {name: name for name in same}
 
     def played(self, state: ManifoldsState) -> set[str]:
-        return {"upto"}
+        return {"upto", "detail"}
 
     def unused(self, state: ManifoldsState) -> set[str]:
         if state.data != "own":
@@ -173,6 +172,8 @@ class ManifoldsView(View[ManifoldsState, Scene]):
         return {"n", "colour"}
 
     def adjusted(self, state: ManifoldsState, changed: str) -> ManifoldsState:
+        if changed in ("a", "b"):
+            return replace(state, detail="pair")
         return state.for_new_data() if changed in ("data", "by") else state
 
     def compute(self, state: ManifoldsState) -> Iterator[Scene | None]:
@@ -191,18 +192,19 @@ class ManifoldsView(View[ManifoldsState, Scene]):
         parameter = list(sets.parameters)[: state.colour][-1] if sets.parameters else None
         picked = state.picked(laid)
         yield Scene(
-            state.sets().key,
             laid,
             maps if others else {},
             results.keep("map picture", (laid, parameter), lambda: map_picture(laid, parameter)),
             results.keep("truth picture", measured, lambda: truth_picture(maps)),
             picked,
             results.keep("pair picture", (measured, picked), lambda: pair_picture(laid, *picked)),
+            noted(laid.notes),
+            state.sets().key,
         )
 
     def draw(self, scene: Scene) -> None:
         self._shown = scene
-        self._figure.show(scene, self.state.upto)
+        self._figure.show(scene, self.state.upto, self.state.detail)
 
     def recipe(self, state: ManifoldsState) -> Recipe:
         found = state.found(self.results.of(state.sets()).kind)
@@ -212,36 +214,12 @@ class ManifoldsView(View[ManifoldsState, Scene]):
         return Recipe(call(it.SetMap.to_frame, found), {"Map": found, "The picked pair": last})
 
     def figure(self, state: ManifoldsState) -> LayoutDOM:
-        (figure := _Figure()).show(self.last_scene(state), state.upto)
+        (figure := WholeFigure()).show(self.last_scene(state), state.upto, state.detail)
         return figure.layout
 
     def _pick(self, position: int) -> None:
         """The newer of the two picked sets stays, so any two clicks pick a pair."""
-        if self._shown and position != (kept := self.state.picked(self._shown.found)[1]):
-            self.go_to(replace(self.state, a=kept + 1, b=position + 1))
-
-
-def _caption(found: it.SetMap, both: Mapping[str, it.SetMap]) -> str:
-    sets = found.sets
-    words = f"{sets}; each is one point of the map."
-    if found.dimension is not None:
-        truth = f" (truly {sets.true_dimension})" if sets.true_dimension else ""
-        words += f" Their estimated dimension is {found.dimension:.1f}{truth}."
-    if both:
-        errors = [f"{each.path_error():.0%} with {binning} cuts" for binning, each in [*both.items()][::-1]]
-        words += f" Paths through neighbours miss the true distances by a median {', and '.join(errors)}."
-    return " ".join([words, *accuracy_sentences(found), *cautions(found)]) + noted(found.notes)
-
-
-def _readings(found: it.SetMap) -> list[str]:
-    dimension = [] if found.dimension is None else [f"{found.dimension:.1f}\nestimated dimension"]
-    accuracy = [] if found.accuracy is None else [f"{found.accuracy:.0%}\nhave a nearest set of their class"]
-    return [f"{len(found.sets):,}\ndata sets", *dimension, *accuracy]
-
-
-def _errors(maps: Mapping[str, it.SetMap]) -> list[str]:
-    """That of the chosen cuts alone, so that a lesson can ask about the others."""
-    return [
-        f"{found.path_error():.0%}\nmedian error of the paths, with {binning} cuts"
-        for binning, found in [*maps.items()][-1:]
-    ]
+        if self._shown:
+            first, kept = self.state.picked(self._shown.found)
+            a = first if position == kept else kept
+            self.go_to(replace(self.state, a=a + 1, b=position + 1, detail="pair"))

@@ -15,34 +15,47 @@ from infotiles.frontend.tradeoff import TRAINING_SIZES
 from ..figures.tradeoff.cart import CartFigure
 from ..figures.tradeoff.projection import ProjectionFigure
 from ..figures.tradeoff.sizes import SizeFigure
-from ..runtime.settings import SEED, Choice, Count, Number, Whole
+from ..runtime.settings import SEED, Choice, Count, Number, Switch, Whole
 from ..runtime.state import Store
 from ..runtime.steps import Recipe, Step, call
 from ..shell.tabs import Tabs
 from ..shell.view import View
+from .details import follow_details
 
 TEST_POINTS = 10_000
 TITLES = {"How many features": "size", "Pruning a tree (CART)": "cart", "Projecting": "projection"}
-FEATURES = {"Gaussian coordinates": "coordinates", "Cells of a quantiser": "cells"}
+FEATURES = {"Many coordinates": "coordinates", "One, cut into cells": "cells"}
 SHAPES = {"Two moons": "moons", "Ring": "ring", "Quadrants": "quadrants", "Pure noise": "noise"}
-GAINS = {"Errors removed": "misclassification", "Gini impurity": "gini", "Entropy": "entropy"}
+GAINS = {"Errors removed": "misclassification", "Purity (Gini)": "gini", "Information (entropy)": "entropy"}
+SPREADS = {"Unequal": "unequal", "Equal": "equal"}
+HINTS = {
+    "features": "Many Gaussian features, of which the first few are kept. Or one, cut ever more finely.",
+    "decay": "Each coordinate tells less than the one before. Raise this, and they fade sooner.",
+    "draws": "The curves are means over this many training sets.",
+    "shape": "How the two classes lie in the plane. In pure noise there is nothing to learn.",
+    "blur": "How far the points stray from their shape, so that the classes mix.",
+    "covariances": "Whether both classes have one shape (covariance). If so, Fisher's line is the best.",
+    "points": "How many labelled points there are to learn from.",
+    "gain": "How a cut is scored. A region must gain more than its price to stay.",
+}
 
 
 @dataclass(frozen=True)
 class TradeoffState:
     part: Annotated[str, Choice("", TITLES)] = "size"
-    features: Annotated[str, Choice("Features", FEATURES)] = "coordinates"
-    decay: Annotated[float, Number("How fast later ones fade", 0.25, 2, step=0.05)] = 0.75
-    draws: Annotated[int, Count("Training sets drawn", 1, 200)] = 50
-    shape: Annotated[str, Choice("Classes", SHAPES)] = "moons"
-    blur: Annotated[float, Number("Blur", 0.05, 1, step=0.05)] = 0.3
-    covariances: Annotated[str, Choice("Covariances", {"Unequal": "unequal", "Equal": "equal"})] = "unequal"
-    points: Annotated[int, Count("Training points", 20, 5000)] = 500
-    gain: Annotated[str, Choice("Gain of a split", GAINS)] = "misclassification"
+    features: Annotated[str, Choice("Features", FEATURES, hint=HINTS["features"])] = "coordinates"
+    decay: Annotated[float, Number("How fast they fade", 0.25, 2, step=0.05, hint=HINTS["decay"])] = 0.75
+    draws: Annotated[int, Count("Training sets drawn", 1, 200, hint=HINTS["draws"])] = 50
+    shape: Annotated[str, Choice("Classes", SHAPES, hint=HINTS["shape"])] = "moons"
+    blur: Annotated[float, Number("Blur", 0.05, 1, step=0.05, hint=HINTS["blur"])] = 0.3
+    covariances: Annotated[str, Choice("Spreads", SPREADS, hint=HINTS["covariances"])] = "unequal"
+    points: Annotated[int, Count("Training points", 20, 5000, hint=HINTS["points"])] = 500
+    gain: Annotated[str, Choice("Gain of a split", GAINS, hint=HINTS["gain"])] = "misclassification"
     seed: Annotated[int, SEED] = 0
     n: Annotated[int, Whole("", TRAINING_SIZES[0], TRAINING_SIZES[-1])] = 20
     alpha: Annotated[float, Number("", 0, 10)] = 0
     angle: Annotated[float, Number("", 0, 180)] = 0
+    detail: Annotated[bool, Switch()] = False
 
 
 # What a part's figure shows (a result, and any points behind it), and the part's recipe.
@@ -153,7 +166,7 @@ class TradeoffView(View[TradeoffState, Scene]):
         return {"player": "player", "readout": "readout", **PANELS[state.part]}
 
     def played(self, state: TradeoffState) -> set[str]:
-        return {part.played for part in PARTS.values()}
+        return {"detail", *(part.played for part in PARTS.values())}
 
     def unused(self, state: TradeoffState) -> set[str]:
         fixed = {"decay"} if state.features == "cells" else set()
@@ -176,8 +189,12 @@ class TradeoffView(View[TradeoffState, Scene]):
         part = PARTS[name]
         figure = part.figure()
         self.follow(figure.player, part.played, part.value_at)
+        if figure.details:
+            follow_details(self, figure.details, "detail", True, False)
         return figure
 
 
 def _show(figure: Any, scene: Scene, state: TradeoffState) -> None:
     figure.show(*scene.shown, getattr(state, PARTS[scene.part].played))
+    if figure.details:
+        figure.details.show(state.detail)

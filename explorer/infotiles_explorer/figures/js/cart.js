@@ -11,19 +11,14 @@ export default ({frames, slider, caption, readings, nodes, regions, mark}) => {
   mark.data = Object.fromEntries(Object.keys(mark.data).map((key) => [key, [frames.data[key][tree]]]))
 
   const percent = (share) => `${(100 * share).toFixed(1)}%`
-  const count = (size) => `${size.toLocaleString("en")} region${size > 1 ? "s" : ""}`
-  report(readings[0], count(leaves[tree]).replace(" ", "\n"))
+  report(readings[0], `${leaves[tree].toLocaleString("en")}\nregion${leaves[tree] > 1 ? "s" : ""}`)
   report(readings[1], `${percent(training_error[tree])}\ntraining error`)
-  report(readings[2], Number.isNaN(test_error[tree]) ? "" : `${percent(test_error[tree])}\ntest error`)
-  let text = `Each region takes the colour of its commonest class, and must pay α to stay. With ${count(leaves[tree])}, ` +
-    `the tree gets ${percent(training_error[tree])} of its training points wrong`
+  report(readings[2], Number.isNaN(test_error[tree]) ? "" : `${percent(test_error[tree])}\ntest error, on new points`)
+  const count = (row) => `${leaves[row].toLocaleString("en")} region${leaves[row] > 1 ? "s" : ""}`
   const best = test_error.lastIndexOf(Math.min(...test_error))
-  if (best >= 0) {
-    const verdict = test_error[tree] - test_error[best] < CLEARLY
-      ? "No tree on the path does clearly better on them"
-      : `A ${tree < best ? "smaller" : "larger"} tree, of ${count(leaves[best])}, does best on them (${percent(test_error[best])})` +
-        (tree < best ? ": the extra regions fit chance" : "")
-    text += `, and ${percent(test_error[tree])} of test points that it never saw. ${verdict}`
-  }
-  write(caption, `${text}.`)
+  const verdict = best < 0 ? "names the commonest class in each"
+    : test_error[tree] - test_error[best] < CLEARLY ? "does about as well on new points as any of these trees"
+    : tree < best ? `has learned accidents of its training points: one with ${count(best)} does better on new ones`
+    : `is too simple: one with ${count(best)} does better on new points`
+  write(caption, `With ${count(tree)}, the tree ${verdict}.`)
 }

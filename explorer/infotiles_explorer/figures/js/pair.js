@@ -48,8 +48,8 @@ export default ({steps, layers, slider, reading, axes, ranges, colours, points, 
   cuts.data = Object.fromEntries(["x0", "y0", "x1", "y1"].map((key, index) => [key, lines.map((line) => line[index])]))
 
   bars.data = {x: [...step.first.keys()], first: step.first, second: step.second.map((share) => -share)}
-  const merged = step.cells > step.first.length ? `, in ${step.first.length} bars` : ""
-  const cells = step.cells === 1 ? "One occupied cell" : `${step.cells.toLocaleString("en")} occupied cells`
+  const merged = step.cells > step.first.length ? ", merged" : ""
+  const cells = step.cells === 1 ? "One cell in use" : `${step.cells.toLocaleString("en")} cells in use`
   axes[2].setv({axis_label: cells + merged}, {sync: false})
   const [distance, mean] = [steps.data.distance, steps.data.mean].map((column) => column.slice(0, at + 1))
   means.data = {x: Array.from(distance, (_, index) => index + 1), distance, mean}

@@ -1,5 +1,6 @@
 // Draws the line, the histograms and the bound at the slider's angle.
 const SAME_DEGREES = 0.5
+const NEARLY = 0.99
 
 export default ({frames, slider, caption, readings, mark, histograms, classes, named}) => {
   const {angle, bound, counts} = frames.data
@@ -15,16 +16,15 @@ export default ({frames, slider, caption, readings, mark, histograms, classes, n
   const steps = (index) => [...counts[row]].slice(index * bins, (index + 1) * bins).flatMap((count) => [count, count])
   histograms.data = {outline, colour, heights: colour.map((_, index) => [0, ...steps(index), 0])}
 
-  report(readings[0], `${Math.round(angle[row])}°\nangle of the line`)
-  report(readings[1], `${bound[row].toFixed(2)}\nGaussian bound (nats)`)
+  report(readings[0], `${bound[row].toFixed(2)} nats\nabout the class, at most`)
+  report(readings[1], `${Math.round(angle[row])}°\nangle of the line`)
 
   const [fisher, best] = named.map(({data}) => ({angle: data.angle[0], bound: data.bound[0]}))
-  const reading = (each) => `${Math.round(each.angle)}°, ${each.bound.toFixed(3)} nats`
-  const apart = Math.abs(fisher.angle - best.angle)
-  const verdict = Math.min(apart, 180 - apart) < SAME_DEGREES
-    ? `Fisher's direction (${reading(fisher)}) is also the maximum, as it always is when the classes share one covariance.`
-    : `Fisher's direction (${reading(fisher)}) only parts the means. The maximum (${reading(best)}) also uses the difference between the classes' spreads.`
-  write(caption,
-    `Each point is replaced by its place on the line, which you can drag. At ${Math.round(angle[row])}°, that place tells at most ` +
-    `${bound[row].toFixed(3)} nats about the class, if the classes are Gaussian. ${verdict}`)
+  const apart = (a, b) => Math.min(Math.abs(a - b), 180 - Math.abs(a - b))
+  const agree = apart(fisher.angle, best.angle) < SAME_DEGREES
+  const verdict = bound[row] >= NEARLY * best.bound ? "No line has a clearly higher bound"
+    : `The line at ${Math.round(best.angle)}° has a higher bound`
+  const reason = agree ? "with spreads like these, it is enough to part the means, as Fisher's line does"
+    : "the best line uses the classes' spreads too, while Fisher's only parts their means"
+  write(caption, `${verdict}: ${reason}.`)
 }

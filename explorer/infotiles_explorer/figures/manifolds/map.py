@@ -11,20 +11,21 @@ from bokeh.models import (
     ColumnDataSource,
     CustomJS,
     HoverTool,
-    Legend,
-    LegendItem,
     LinearColorMapper,
-    Scatter,
 )
 from bokeh.palettes import Viridis256
 from PIL import Image
 
 import infotiles as it
 
-from ..style import BLUE, GREY, PALETTE, VERMILION, colours, literal, plot
+from ..legends import ROWS, Key, Keys
+from ..style import BLUE, GREY, PALETTE, VERMILION, canvas_type, drawn_in_browser, literal, plot, script
 from .labels import THUMBNAIL_SIDE, placed, shortened
 
 PAIR_COLOURS = (BLUE, VERMILION)
+# The pair's colours come last, so that a few classes do not share them.
+CLASS_COLOURS = tuple(sorted(PALETTE, key=PAIR_COLOURS.__contains__))
+PARAMETER_WORDS = {"μ": "centre μ", "σ": "spread σ", "angle": "angle (degrees)"}
 METHOD_TITLES = {
     "isomap": "Isomap",
     "mds": "Classical scaling",
@@ -35,7 +36,6 @@ METHOD_TITLES = {
 MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle", "plus", "star")
 THUMBNAILS_ACROSS = 11
 MAX_NAMED = 12
-MAX_CLASSES_IN_LEGEND = 12
 # The pixels across that the dots are taken to span, when names are fitted in.
 USUAL_SPAN = 420
 # Images that are all darker than this are brightened.
@@ -53,6 +53,8 @@ class MapPicture:
     legend: list[str]
     pictured: list[int]
     """The sets that have thumbnails."""
+    scale: str
+    """The axis's title."""
 
 
 def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
@@ -62,8 +64,7 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
     ranks = [classes.index(each) for each in sets.classes or ()] or [0] * len(sets)
     values = None if parameter is None else sets.parameters[parameter]
     if values is None:
-        palette = colours(max(ranks) + 1)
-        fills = [palette[rank] for rank in ranks]
+        fills = [colour_of(rank) for rank in ranks]
     else:
         fills = [Viridis256[shade] for shade in ((values - values.min()) / np.ptp(values) * 255).astype(int)]
     shown = _well_apart(places) if sets.kind == "images" else []
@@ -90,21 +91,34 @@ def map_picture(found: it.SetMap, parameter: str | None) -> MapPicture:
         "image": images,
         "width": [image.shape[1] for image in images],
         "height": [image.shape[0] for image in images],
+        "gap": [_gap(places)] * len(images),
     }
-    key = f", coloured by {parameter or 'class'}" if parameter or classes else ""
-    legend = classes if values is None and len(classes) <= MAX_CLASSES_IN_LEGEND else []
-    return MapPicture(
-        f"{METHOD_TITLES[found.method]}{key}", points, thumbnails, parameter, values, legend, shown
+    key = (
+        f", coloured by {PARAMETER_WORDS.get(parameter or '', parameter or 'class')}"
+        if parameter or classes
+        else ""
     )
+    legend = classes if values is None and len(classes) <= ROWS else []
+    title = f"{METHOD_TITLES[found.method]}{key}"
+    scale = "Fisher distance, across or up" if found.method in ("isomap", "mds") else "No unit"
+    return MapPicture(title, points, thumbnails, parameter, values, legend, shown, scale)
+
+
+def colour_of(rank: int) -> str:
+    return CLASS_COLOURS[rank % len(CLASS_COLOURS)]
 
 
 def marker_of(rank: int) -> str:
     return MARKERS[rank // len(PALETTE) % len(MARKERS)]
 
 
+def _gap(points: np.ndarray) -> float:
+    return float(np.ptp(points, axis=0).max() / THUMBNAILS_ACROSS)
+
+
 def _well_apart(points: np.ndarray) -> list[int]:
     """Points whose thumbnails do not cover one another."""
-    gap, kept = np.ptp(points, axis=0).max() / THUMBNAILS_ACROSS, [0]
+    gap, kept = _gap(points), [0]
     for at, point in enumerate(points):
         if np.abs(points[kept] - point).max(axis=1).min() > gap:
             kept.append(at)
@@ -127,39 +141,41 @@ class MapFigure:
             {key: [] for key in ("x", "y", "name", "class", "label", "drop", "colour", "marker")}, name="sets"
         )
         self._thumbnails = ColumnDataSource(
-            {key: [] for key in ("x", "y", "image", "width", "height")}, name="thumbnails"
+            {key: [] for key in ("x", "y", "image", "width", "height", "gap")}, name="thumbnails"
         )
+        drawn = drawn_in_browser("drawn thumbnails", "x", "y", "image", "width", "height")
+        names = drawn_in_browser("drawn names", "x", "y", "label", "shift", "drop")
         self._picked = ColumnDataSource({"x": [], "y": [], "colour": []}, name="picked")
         self.plot = chart = plot(
             "map",
             title="",
             tools="pan,wheel_zoom,reset",
             active_scroll="wheel_zoom",
-            toolbar_location="right",
-            x_axis_label="First coordinate of the map",
-            y_axis_label="Second coordinate",
+            toolbar_location="above",
             match_aspect=True,
             min_height=300,
         )
         chart.toolbar.logo = None
-        chart.grid.visible = False
+        # Both directions have one scale, so one axis serves.
+        chart.grid.visible = chart.yaxis.visible = False
         on_screen = {"dw_units": "screen", "dh_units": "screen", "anchor": "center"}
-        chart.image_rgba(source=self._thumbnails, dw="width", dh="height", **on_screen)
+        chart.image_rgba(source=drawn, dw="width", dh="height", **on_screen)
         dots = chart.scatter(
             source=self._points, marker="marker", size=8, fill_color="colour", line_color=GREY, line_width=0.5
         )
         # A thumbnail's size in pixels would count as a size in the data.
         for side in (chart.x_range, chart.y_range):
-            side.update(renderers=[dots], range_padding=0.18)
-        self._dots = dots.glyph
+            side.renderers = [dots]
         named = {
             "text_align": "center",
             "text_baseline": "middle",
-            "text_font_size": "12px",
+            "text_font_size": canvas_type(12),
             "text_color": GREY,
         }
-        chart.text(text="label", y_offset="drop", source=self._points, **named)
-        chart.scatter(source=self._picked, size=19, fill_color=None, line_color="colour", line_width=3.5)
+        chart.text(text="label", x_offset="shift", y_offset="drop", source=names, **named)
+        self.rings = chart.scatter(
+            source=self._picked, size=19, fill_color=None, line_color="colour", line_width=3.5
+        )
         self._hover = HoverTool(renderers=[dots], tooltips=[("Set", "@name")], limit=3, visible=False)
         chart.add_tools(self._hover)
         self._bar = ColorBar(
@@ -167,16 +183,20 @@ class MapFigure:
             width=10,
             visible=False,
             major_label_text_color=GREY,
+            major_label_text_font_size=canvas_type(12),
         )
         chart.add_layout(self._bar, "right")
-        # Keys of their own: a legend drawn from the dots fails if it is painted while they change.
-        nowhere = ColumnDataSource({"x": [np.nan], "y": [np.nan]})
-        self._keys = [
-            chart.add_glyph(nowhere, Scatter(marker=marker_of(rank), fill_color=colour, line_color=colour))
-            for rank, colour in enumerate(colours(MAX_CLASSES_IN_LEGEND))
-        ]
-        self._legend = Legend(name="classes", location="center", ncols=3, padding=0, margin=2)
-        chart.add_layout(self._legend, "below")
+        self._keys = Keys(chart)
+        self._keys.legend.name = "classes"
+        sources = {"points": self._points, "thumbnails": self._thumbnails, "drawn": drawn, "names": names}
+        fit = script("map", chart=chart, dots=dots.glyph, side=THUMBNAIL_SIDE, **sources)
+        for model, change in [
+            (chart, "inner_height"),
+            *((side, end) for side in (chart.x_range, chart.y_range) for end in ("start", "end")),
+            (self._points, "data"),
+            (self._thumbnails, "data"),
+        ]:
+            model.js_on_change(change, fit)
         # A new map is seen whole, wherever the last was zoomed to.
         self._points.js_on_change("data", CustomJS(args={"chart": chart}, code="chart.reset.emit()"))
         # Bokeh takes any two quick clicks for a double one, even on different points.
@@ -189,14 +209,15 @@ class MapFigure:
         if picture is self._picture:
             return
         self._picture = picture
-        self.plot.title.text = literal(picture.title) + (". Click two sets." if self._on_pick else "")
+        self.plot.title.text = literal(picture.title)
+        self.plot.xaxis.axis_label = picture.scale
+        is_bare = not picture.pictured and not any(picture.points["label"])
+        self.plot.x_range.range_padding = self.plot.y_range.range_padding = 0.08 if is_bare else 0.14
         self._points.data, self._thumbnails.data = picture.points, picture.thumbnails
         self._hover.tooltips = [("Set", "@name"), *[("Class", "@class")] * any(picture.points["class"])]
-        self._dots.size = 6 if picture.thumbnails["image"] else 8
-        self._legend.items = [
-            LegendItem(label={"value": literal(shortened(name))}, renderers=[key])
-            for name, key in zip(picture.legend, self._keys, strict=False)
-        ]
+        self._keys.show(
+            *(Key(shortened(name), colour_of(at), marker_of(at)) for at, name in enumerate(picture.legend))
+        )
         self._bar.visible = picture.values is not None
         if picture.values is not None:
             self._bar.color_mapper.update(low=picture.values.min(), high=picture.values.max())

@@ -4,14 +4,26 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from bokeh.layouts import column, row
+from bokeh.layouts import row
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, LinearColorMapper, Range1d
 from bokeh.palettes import Greys256
 
 import infotiles as it
 
 from ..player import Player
-from ..style import GREY, ORANGE, PURPLE, drawn_in_browser, literal, plain_text, plot, script
+from ..style import (
+    GREY,
+    ORANGE,
+    UNSHRUNK,
+    UPRIGHT,
+    beside,
+    drawn_in_browser,
+    literal,
+    plain_text,
+    plot,
+    script,
+    stack,
+)
 from .map import PAIR_COLOURS
 
 MAX_POINTS = 600
@@ -82,7 +94,7 @@ def _plane(points: np.ndarray) -> np.ndarray:
 
 class PairFigure:
     def __init__(self) -> None:
-        self.player = Player("partition", "Partition")
+        self.player = Player("partition", "Random partition")
         self._picture: PairPicture | None = None
         self._steps = ColumnDataSource({key: [] for key in STEP_KEYS}, name="steps")
         self._layers = ColumnDataSource({"first": [], "second": [], "label": []}, name="layers")
@@ -94,6 +106,7 @@ class PairFigure:
                     "padding-left": "8px",
                     "white-space": "nowrap",
                     "overflow": "hidden",
+                    "text-overflow": "ellipsis",
                 },
             )
             for which, colour in zip(("first", "second"), PAIR_COLOURS, strict=True)
@@ -106,7 +119,7 @@ class PairFigure:
             "bars": drawn_in_browser("pair bars", "x", "first", "second"),
             "means": drawn_in_browser("pair means", "x", "distance", "mean"),
         }
-        small = {"title": "", "min_height": 150, "min_border_right": 14}
+        small = {"title": "", "min_height": 170, "min_border_right": 20}
         ranges = {key: Range1d(0, 1, syncable=False) for key in ("x_range", "y_range")}
         both = plot("both sets", **ranges, **small)
         both.title.text = "Both sets, and the cuts"
@@ -115,7 +128,7 @@ class PairFigure:
         self._cuts = both.segment(source=drawn["cuts"], line_color=GREY, line_alpha=0.8)
         both.axis.axis_label = " "
 
-        histograms = plot("histograms", x_axis_label="Occupied cells", y_axis_label="Share", **small)
+        histograms = plot("histograms", x_axis_label="Cells", y_axis_label="Share", **small)
         histograms.title.text = "Their histograms"
         for key, colour in zip(("first", "second"), PAIR_COLOURS, strict=True):
             histograms.vbar("x", top=key, width=0.7, source=drawn["bars"], color=colour)
@@ -133,9 +146,9 @@ class PairFigure:
             y_axis_label="Distance",
             **small,
         )
-        self._settling.title.text = "Running mean"
-        self._settling.scatter("x", "distance", source=drawn["means"], size=5, color=GREY)
-        self._settling.line("x", "mean", source=drawn["means"], line_width=3, color=PURPLE)
+        self._settling.title.text = "The mean settles"
+        self._settling.scatter("x", "distance", source=drawn["means"], size=5, color=GREY, alpha=0.5)
+        self._settling.line("x", "mean", source=drawn["means"], line_width=3, color=GREY)
         for chart in (both, histograms, self._settling):
             chart.grid.visible = False
             chart.yaxis.ticker.desired_num_ticks = chart.xaxis.ticker.desired_num_ticks = 4
@@ -157,19 +170,14 @@ class PairFigure:
             (self._steps, "data"),
             (self._layers, "data"),
             (both, "inner_width"),
+            (both, "inner_height"),
         ]:
             model.js_on_change(change, redraw)
         self.player.take_keys(both)
-        self.lower = row(self._settling, sizing_mode="stretch_both")
-        """A row with room for another chart."""
-        self.layout = column(
-            row(*self._names, name="names", sizing_mode="stretch_width"),
-            row(both, histograms, sizing_mode="stretch_both"),
-            self.player.layout,
-            reading,
-            self.lower,
-            sizing_mode="stretch_both",
-        )
+        lower = beside(stack(histograms), stack(self._settling))
+        lower.stylesheets = [*lower.stylesheets, UPRIGHT + UNSHRUNK]
+        names = row(*self._names, name="names", sizing_mode="stretch_width")
+        self.layout = stack(names, reading, self.player.layout, both, lower)
 
     def show(self, picture: PairPicture, upto: int | None) -> None:
         distances = picture.steps["distance"]

@@ -10,10 +10,10 @@ from PIL import Image
 import infotiles as it
 
 from ..saving import page_html
-from ..style import PALETTE, colours, plain_text
+from ..style import PALETTE, plain_text
 from .canvas import PngCanvas, SvgCanvas, font
 from .labels import placed, plain, shortened
-from .map import MARKERS, MapFigure, map_picture, marker_of
+from .map import MARKERS, MapFigure, colour_of, map_picture, marker_of
 
 WIDTH, HEIGHT = 1000, 640
 MARGIN, LINE = 24, 20
@@ -62,9 +62,9 @@ def _picture(found: it.SetMap, surface: type[PngCanvas | SvgCanvas], sentences: 
     canvas.text(MARGIN, MARGIN, picture.title, 17)
     for row, line in enumerate(caption, 1):
         canvas.text(MARGIN, MARGIN + 4 + LINE * row, line, 13)
-    for rank, (name, colour) in enumerate(zip(keys, colours(len(keys)), strict=True)):
+    for rank, name in enumerate(keys):
         x, y = MARGIN + 6 + rank % across * key_width, top + HEIGHT + LINE * (rank // across + 0.5)
-        canvas.polygon(SHAPES[marker_of(rank)] + (x, y), colour, name)
+        canvas.polygon(SHAPES[marker_of(rank)] + (x, y), colour_of(rank), name)
         canvas.text(x + 12, y, name, TEXT_SIZE)
 
     points = np.column_stack([picture.points["x"], picture.points["y"]])

@@ -8,9 +8,10 @@ from bokeh.models import ColumnDataSource, Slope
 
 import infotiles as it
 
-from ..style import GREEN, GREY, ORANGE, plot
+from ..legends import Key, Keys
+from ..style import GREY, ORANGE, PURPLE, plot
 
-BINNING_COLOURS = {"quantile": GREEN, "uniform": ORANGE}
+BINNING_COLOURS = {"quantile": PURPLE, "uniform": ORANGE}
 MAX_PAIRS = 600
 KEYS = ("truth", "estimate", "colour", "binning")
 
@@ -34,29 +35,19 @@ class TruthFigure:
         self._pairs = ColumnDataSource({key: [] for key in KEYS}, name="truth")
         self.plot = chart = plot(
             "truth plot",
-            title="Paths against the truth",
-            x_axis_label="True distance",
-            y_axis_label="Path distance",
-            min_height=150,
+            x_axis_label="True Fisher distance",
+            y_axis_label="Distance along short steps",
+            min_height=300,
             min_border_right=14,
         )
-        dots = {"size": 3, "fill_color": "colour", "fill_alpha": 0.7, "line_color": None}
-        chart.scatter("truth", "estimate", source=self._pairs, legend_field="binning", **dots)
+        dots = {"size": 4, "fill_color": "colour", "fill_alpha": 0.7, "line_color": None}
+        chart.scatter("truth", "estimate", source=self._pairs, **dots)
         chart.add_layout(Slope(gradient=1, y_intercept=0, line_color=GREY, line_dash="dashed"))
-        chart.legend.update(
-            location="top_left",
-            label_text_font_size="12px",
-            label_text_color=GREY,
-            background_fill_alpha=0,
-            border_line_alpha=0,
-            margin=0,
-            padding=2,
-            spacing=0,
-        )
+        cuts = (Key(f"{binning.capitalize()} cuts", colour) for binning, colour in BINNING_COLOURS.items())
+        Keys(chart, *cuts, Key("No error", GREY, "dash", dash="dotted"))
         chart.grid.visible = False
         chart.yaxis.ticker.desired_num_ticks = chart.xaxis.ticker.desired_num_ticks = 4
 
     def show(self, picture: dict[str, Any]) -> None:
         if picture is not self._picture:
             self._picture = self._pairs.data = picture
-            self.plot.visible = bool(picture["truth"])

@@ -1,10 +1,13 @@
 """Any column of a table along an axis from 0 to 1: numbers and dates on a line, and labels in lanes."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from bokeh.models import CustomJSTickFormatter, FixedTicker
+
+from ..style import LONGEST_TICK, literal
+from .words import cell_words, date_marks, duration_marks
 
 MAX_LANES = 12
 # A lane's points are spread over this much of it.
@@ -12,6 +15,8 @@ SPREAD = 0.7
 MISSING_WIDTH = 0.1
 # So much of each tail is drawn at the edge, where it cannot squeeze the rest.
 TAIL = 0.002
+# Shorter spans of seconds read best as plain numbers.
+LEAST_CLOCKED = 120
 
 Span = tuple[float, float]
 
@@ -19,11 +24,11 @@ Span = tuple[float, float]
 class Lanes:
     """The commonest values, one lane for all others, and one for missing cells."""
 
-    def __init__(self, values: pd.Series, first: tuple[Any, ...]) -> None:
+    def __init__(self, values: pd.Series, first: tuple[Any, ...], unit: str = "") -> None:
         """The values in `first` get a lane however rare they are."""
         common = dict.fromkeys([*first[: MAX_LANES // 2], *values.value_counts().index])
         self._values = sorted([*common][:MAX_LANES], key=None if is_ordered(values) else str)
-        names = [f"{each:g}" if isinstance(each, float) else str(each) for each in self._values]
+        names = [cell_words(each, unit) for each in self._values]
         self._others = len(names)
         names += ["(others)"] * (len(common) > MAX_LANES) + ["(missing)"] * bool(values.hasnans)
         self._count = len(names)
@@ -46,12 +51,12 @@ class Lanes:
 class Line:
     """Missing cells have a lane before its start."""
 
-    def __init__(self, values: pd.Series) -> None:
-        low, high = values.quantile([TAIL, 1 - TAIL])
+    def __init__(self, values: pd.Series, unit: str = "", tail: float = TAIL) -> None:
+        low, high = values.quantile([tail, 1 - tail])
         self._low, self._high = (low, high) if high > low else (values.min(), values.max())
         self._start = MISSING_WIDTH if values.hasnans else 0
-        marks, words = _marks(self._low, self._high)
-        self.ticks = {float(self._along(mark)): words(mark) for mark in marks}
+        marks = _marks(self._low, self._high, unit)
+        self.ticks = {float(self._along(mark)): words for mark, words in marks.items()}
         if self._start:
             self.ticks = {at: name for at, name in self.ticks.items() if at > 2.2 * MISSING_WIDTH}
             self.ticks[MISSING_WIDTH / 2] = "(missing)"
@@ -75,20 +80,40 @@ def is_ordered(values: pd.Series) -> bool:
     return values.dtype.kind in "iufmM"
 
 
-def axis_of(values: pd.Series, labels: tuple[Any, ...] | None) -> Lanes | Line:
+def unit_of(data: pd.DataFrame | pd.Series, name: Any) -> str:
+    """The one that the file states for a column."""
+    return data.attrs.get("units", {}).get(name, "")
+
+
+def axis_of(values: pd.Series, labels: tuple[Any, ...] | None, unit: str = "") -> Lanes | Line:
     """`labels` are those that a condition names."""
     is_line = is_ordered(values) and not labels and values.nunique() > MAX_LANES
-    return Line(values) if is_line else Lanes(values, labels or ())
+    return Line(values, unit) if is_line else Lanes(values, labels or (), unit)
 
 
-def _marks(low: Any, high: Any) -> tuple[list[Any], Callable[[Any], str]]:
-    """A few round values between two, and how to write one."""
-    if isinstance(low, pd.Timestamp | pd.Timedelta):
-        marks = [low + share * (high - low) for share in (0.12, 0.5, 0.88)]
-        if high - low > pd.Timedelta(days=6):
-            return [mark.round("D") for mark in marks], lambda mark: str(mark).partition(" 00:00")[0]
-        return [mark.round("s") for mark in marks], str
+def title_of(name: Any, unit: str, ticks: dict[float, str]) -> str:
+    if unit == "s" and any(":" in words or "day" in words for words in ticks.values()):
+        unit = "h:mm:ss" * any(":" in words for words in ticks.values())
+    return f"{name} ({unit})" if unit else str(name)
+
+
+def label_axis(axis: Any, title: str, ticks: dict[float, str]) -> None:
+    short = [text if len(text) <= LONGEST_TICK else f"{text[: LONGEST_TICK - 1]}…" for text in ticks.values()]
+    places = {"places": list(ticks), "names": short}
+    formatter = CustomJSTickFormatter(code="return names[places.indexOf(tick)] ?? ''", args=places)
+    axis.update(axis_label=literal(title), ticker=FixedTicker(ticks=sorted(ticks)), formatter=formatter)
+
+
+def _marks(low: Any, high: Any, unit: str) -> dict[Any, str]:
+    """A few round values between two, and their words."""
+    if isinstance(low, pd.Timestamp):
+        return date_marks(low, high)
+    if isinstance(low, pd.Timedelta):
+        marks = duration_marks(low.total_seconds(), high.total_seconds())
+        return {pd.Timedelta(seconds=mark): words for mark, words in marks.items()}
+    if unit == "s" and max(-low, high) >= LEAST_CLOCKED and high - low > 2:
+        return duration_marks(low, high)
     power = 10 ** np.floor(np.log10((high - low) / 5))
     step = next(factor * power for factor in (1, 2, 5, 10) if 5 * factor * power >= high - low)
     steps = np.arange(np.ceil(low / step), np.floor(high / step) + 1)
-    return list(step * steps + 0.0), lambda mark: f"{mark:{',' if abs(mark) >= 10_000 else ''}.12g}"
+    return {mark: f"{mark:{',' if abs(mark) >= 10_000 else ''}.12g}" for mark in step * steps + 0.0}

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, Range1d
+from bokeh.layouts import row
+from bokeh.models import ColumnDataSource, HoverTool, Range1d
 from bokeh.transform import linear_cmap
 
 import infotiles as it
 
-from ...reports.comparison import LEVEL, counting_in_words, pairs_in_words, pvalue_in_words, verdict
+from ...reports.comparison import LEVEL, counting_in_words, pvalue_in_words
+from ..details import Details, led_by
+from ..legends import Key, Keys
 from ..panels import Readout
 from ..style import (
     BLUE,
     GREY,
     ORANGE,
     PURPLE,
-    UNSHRUNK,
-    UPRIGHT,
-    beside,
-    literal,
+    canvas_type,
     name_ticks,
     plain_text,
     plot,
@@ -29,12 +29,18 @@ from ..style import (
     stack,
     type_size,
 )
-from .axes import Lanes, Line, axis_of
+from .axes import Lanes, Line, axis_of, label_axis, title_of, unit_of
+from .words import cell_words, names_in_words
 
 MAX_POINTS = 1500
 MAX_COLUMNS = 12
 LONGEST_TICK = 14
 SIDES = ("left", "right", "bottom", "top")
+HINTS = (
+    "The p-value is how often tables differ this much when their rows are dealt out at random.",
+    "Columns whose values are spread differently, beyond what chance does to the most changed of them all.",
+    "A region is a kind of row that is commoner in one table than in the other.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +53,9 @@ class ChangesPicture:
     points: dict[str, Any]
     boxes: dict[str, list[float]]
     key: str
+    titles: list[str]
+    regions: list[str]
+    """Each in words."""
 
 
 def changes_picture(found: it.Comparison, p: pd.DataFrame, q: pd.DataFrame, region: int) -> ChangesPicture:
@@ -72,7 +81,7 @@ def changes_picture(found: it.Comparison, p: pd.DataFrame, q: pd.DataFrame, regi
         return replace(found.regions[at], conditions=(conditions[name],)).contains(rows)
 
     axes: list[Lanes | Line] = [
-        axis_of(rows[name], getattr(conditions.get(name), "labels", None)) for name in names
+        axis_of(rows[name], getattr(conditions.get(name), "labels", None), unit_of(p, name)) for name in names
     ]
     places = [axis.place(rows[name], rng) for axis, name in zip(axes, names, strict=True)]
     spans = [
@@ -90,17 +99,29 @@ def changes_picture(found: it.Comparison, p: pd.DataFrame, q: pd.DataFrame, regi
     }
     corners = [(*across, *up) for across, up in product(*spans)] if conditions else []
     boxes = {side: [float(box[place]) for box in corners] for place, side in enumerate(SIDES)}
-    among = f", of which only those with {' and '.join(str(conditions[name]) for name in unseen)}" * bool(
-        unseen
-    )
-    key = f"Orange: {found.names[0]}. Blue: {found.names[1]}. {size:,} rows of each are drawn{among}."
-    return ChangesPicture(found, at, names, [axis.ticks for axis in axes], points, boxes, key)
+    among = " and ".join(str(_readable(conditions[name], p)) for name in unseen)
+    key = f"Of {len(p):,} and {len(q):,} rows, {size:,} each are drawn{f', and only those with {among}' * bool(among)}."
+    ticks = [axis.ticks for axis in axes]
+    titles = [title_of(name, unit_of(p, name), own) for name, own in zip(names, ticks, strict=True)]
+    regions = [
+        str(replace(each, conditions=tuple(_readable(own, p) for own in each.conditions)))
+        for each in found.regions
+    ]
+    return ChangesPicture(found, at, names, ticks, points, boxes, key, titles, regions)
+
+
+def _readable(condition: Any, table: pd.DataFrame) -> Any:
+    """For its words alone, with durations in place of seconds."""
+    if unit_of(table, condition.column) != "s":
+        return condition
+    ends = {key: getattr(condition, key) for key in ("low", "high")}
+    return replace(condition, **{key: cell_words(end, "s") for key, end in ends.items() if end is not None})
 
 
 class ChangesFigure:
     def __init__(self) -> None:
-        self._readout = Readout(3)
-        self._readout.layout.visible = True
+        self.readout = Readout(3)
+        self.readout.explain(*HINTS)
         self._caption = plain_text("changes caption")
         self._region = plain_text(
             "region", styles={"border-left": f"6px solid {PURPLE}", "padding-left": "8px"}
@@ -109,54 +130,73 @@ class ChangesFigure:
         self._points = ColumnDataSource({"x": [], "y": [], "table": []}, name="rows")
         self._boxes = ColumnDataSource({side: [] for side in SIDES}, name="region boxes")
         self._plane = plane = plot(
-            "changes plot", x_range=Range1d(0, 1), y_range=Range1d(0, 1), min_height=240
+            "changes plot", x_range=Range1d(0, 1), y_range=Range1d(0, 1), min_height=240, min_border_right=40
         )
         tables = linear_cmap("table", [ORANGE, BLUE], 0, 1)
         plane.quad(source=self._boxes, fill_color=PURPLE, fill_alpha=0.14, line_color=PURPLE, line_width=3)
         plane.scatter(source=self._points, size=4, fill_color=tables, fill_alpha=0.65, line_color=None)
         plane.grid.visible = False
+        self._legend = Keys(plane)
 
-        keys = ("row", "name", "divergence", "alpha", "words")
+        keys = ("row", "name", "divergence", "alpha", "words", "verdict")
         self._columns = ColumnDataSource({key: [] for key in keys}, name="changed columns")
         self._ranks = ranks = plot(
             "columns plot",
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
-            x_axis_label="Divergence (nats)",
-            min_height=200,
+            x_axis_label="Change (nats)",
+            min_height=240,
+            min_border_right=20,
         )
         bars = ranks.hbar("row", 0.7, "divergence", source=self._columns, color=GREY, alpha="alpha")
-        written = {"x_offset": 6, "text_baseline": "middle", "text_font_size": "13px", "text_color": GREY}
-        ranks.text("divergence", "row", "words", source=self._columns, **written)
-        ranks.add_tools(HoverTool(renderers=[bars], tooltips=[("", "@name"), ("nats", "@divergence{0.000}")]))
+        tips = [("", "@name"), ("Divergence (nats)", "@divergence{0.000}"), ("Corrected", "@words")]
+        ranks.add_tools(HoverTool(renderers=[bars], tooltips=tips, mode="hline"))
+        written = {
+            "x_offset": 6,
+            "text_baseline": "middle",
+            "text_font_size": canvas_type(12),
+            "text_color": GREY,
+        }
+        ranks.text("divergence", "row", "verdict", source=self._columns, **written)
         ranks.ygrid.visible = False
         ranks.xaxis.ticker.desired_num_ticks = 3
         each = small_text("columns key", text="Each column by itself, with its corrected p-value")
         self._list = plain_text("regions", styles={"white-space": "pre-line", "font-size": type_size(13)})
-        pictures = beside(
-            stack(self._region, self._key, plane, name="region panel"),
-            stack(self._list, stack(each, ranks, name="columns panel"), max_width=380),
+        self.details = Details("All regions", "List every region, with its share of each table.", self._list)
+        wrapping = {"flex-wrap": "wrap"}
+        self._caption.styles |= {"min-width": "min(300px, 90%)"}
+        pictures = led_by(
+            stack(self._region, plane, self._key, name="region panel"),
+            stack(stack(each, ranks, name="columns panel"), max_width=380),
         )
-        pictures.stylesheets = [*pictures.stylesheets, UPRIGHT + UNSHRUNK]
-        self.layout = stack(self._readout.layout, self._caption, pictures)
+        sentence = row(self._caption, self.details.button, sizing_mode="stretch_width", styles=wrapping)
+        self.layout = stack(sentence, self._list, pictures)
 
     def show(self, picture: ChangesPicture) -> None:
         found = picture.found
         changed = int((found.columns.pvalue <= LEVEL).sum())
-        self._readout.show(
-            f"{pvalue_in_words(found.pvalue)}\nof {found.sizes[0]:,} rows against {found.sizes[1]:,}",
+        self.readout.show(
+            f"{'Changed' if found.pvalue <= LEVEL else 'No change'}\n"
+            f"{'found, ' * (found.pvalue > LEVEL)}{pvalue_in_words(found.pvalue)}",
             f"{changed} of {len(found.columns):,}\ncolumns changed",
             f"{len(found.regions)}\n{'region' if len(found.regions) == 1 else 'regions'} found",
         )
         self._caption.text = _caption(found)
         self._region.text = "No region is clearly commoner in one table."
+        keys = [
+            Key(name.capitalize(), colour) for name, colour in zip(found.names, (ORANGE, BLUE), strict=True)
+        ]
         if (at := picture.region) is not None:
-            self._region.text = f"Region {at + 1} of {len(found.regions)}. {found.regions[at]}"
-        self._list.text = "\n".join(f"{number}. {each}" for number, each in enumerate(found.regions, 1))
+            self._region.text = f"Region {at + 1} of {len(found.regions)}. {picture.regions[at]}"
+            keys.append(Key(f"Region {at + 1}", PURPLE, "square", 0))
+        self._legend.show(*keys)
+        numbered = [f"{number}. {each}" for number, each in enumerate(picture.regions, 1)]
+        self._list.text = "\n".join([*numbered, counting_in_words(found)]) if numbered else ""
+        self.details.button.visible = bool(numbered)
         self._key.text, self._points.data, self._boxes.data = picture.key, picture.points, picture.boxes
         self._plane.yaxis.visible = len(picture.names) > 1
-        for axis, name, ticks in zip(self._plane.axis, picture.names, picture.ticks, strict=False):
-            _label(axis, str(name), ticks)
+        for axis, title, ticks in zip(self._plane.axis, picture.titles, picture.ticks, strict=False):
+            label_axis(axis, title, ticks)
         is_crowded = sum(len(name[:LONGEST_TICK]) + 2 for name in picture.ticks[0].values()) > 40
         self._plane.xaxis.major_label_orientation = 0.6 if is_crowded else "horizontal"
 
@@ -167,21 +207,20 @@ class ChangesFigure:
             "divergence": first.divergence.to_numpy(),
             "alpha": np.where(first.pvalue <= LEVEL, 1, 0.3),
             "words": list(map(pvalue_in_words, first.pvalue)),
+            "verdict": [pvalue_in_words(each) if each <= LEVEL else "chance" for each in first.pvalue],
         }
-        self._ranks.x_range.end = 1.6 * max(first.divergence.max(), 0.02)
+        self._ranks.x_range.end = 2.2 * max(first.divergence.max(), 0.02)
         self._ranks.y_range.update(start=len(first) - 0.4, end=-0.6)
         name_ticks(self._ranks.yaxis[0], list(map(str, first.column)))
 
 
-def _label(axis: Any, name: str, ticks: dict[float, str]) -> None:
-    short = [
-        text if len(text) <= LONGEST_TICK + 6 else f"{text[: LONGEST_TICK + 5]}…" for text in ticks.values()
-    ]
-    places = {"places": list(ticks), "names": short}
-    formatter = CustomJSTickFormatter(code="return names[places.indexOf(tick)] ?? ''", args=places)
-    axis.update(axis_label=literal(name), ticker=FixedTicker(ticks=sorted(ticks)), formatter=formatter)
-
-
 def _caption(found: it.Comparison) -> str:
-    counted = [counting_in_words(found)] if found.regions else []
-    return " ".join([verdict(found), *pairs_in_words(found)[:2], *counted])
+    changed = [str(name) for name in found.columns.column[found.columns.pvalue <= LEVEL]]
+    if found.pvalue > LEVEL:
+        doubt = f", though {changed[0]} is borderline" if changed else ""
+        return f"No difference was found beyond chance{doubt}."
+    ways = [f"in {names_in_words(changed, 4)}"] if changed else []
+    ways += [f"in how {first} goes with {second}" for first, second, _ in found.pairs.to_numpy()[:1]]
+    if not ways:
+        return "The tables differ, but no one column or pair stands out."
+    return f"The tables differ {', and '.join(ways)}."

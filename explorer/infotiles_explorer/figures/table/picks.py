@@ -8,28 +8,35 @@ from bokeh.models import ColumnDataSource, HoverTool, Range1d
 import infotiles as it
 
 from ...reports.selection import remarks, verdict
+from ..legends import Key, Keys
 from ..panels import Readout
 from ..player import Player
 from ..style import (
     BLUE,
     GREY,
     ORANGE,
-    VERMILION,
+    canvas_type,
     drawn_in_browser,
     name_ticks,
     plain_text,
     plot,
     script,
-    small_text,
     stack,
 )
+from .words import names_in_words
 
 # Besides the picks, this many of the columns that tell most alone are drawn.
 MAX_OTHERS = 12
-BARS = ("row", "name", "gain", "colour", "words")
-KEY = (
-    "Blue: picked, with what it added. Orange: would add more than shuffled columns do (the dashed line). "
-    "Outline: before any pick."
+BARS = ("row", "name", "gain", "colour", "words", "remarks")
+KEYS = (
+    Key("Picked", BLUE, "square"),
+    Key("Would add more", ORANGE, "square"),
+    Key("Before any pick", GREY, "square", 0),
+    Key("Reached by chance", GREY, "dash", dash="dotted"),
+)
+HINTS = (
+    "Each pick is the column that adds most to those before it.",
+    "What the picks add about the target, one after another. One fair coin holds 0.69 nats.",
 )
 
 
@@ -43,23 +50,32 @@ class PicksFigure:
         )
         self._alone = ColumnDataSource({"row": [], "gain": []})
         bars, floor = drawn_in_browser("offers", *BARS), drawn_in_browser("floor", "floor")
-        caption = plain_text("picks caption", syncable=False, min_height=42)
-        readout = Readout(2, syncable=False)
-        readout.layout.visible = True
+        caption = plain_text("picks caption", syncable=False, min_height=22)
+        self.readout = readout = Readout(2, syncable=False)
+        readout.explain(*HINTS)
         self._plot = chart = plot(
             "picks plot",
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
             x_axis_label="Information added (nats)",
-            min_height=280,
+            min_height=300,
+            min_border_right=20,
         )
         rows = {"y": "row", "right": "gain", "height": 0.72}
         chart.hbar(**rows, source=self._alone, fill_color=None, line_color=GREY)
         drawn = chart.hbar(**rows, source=bars, fill_color="colour", line_color=None)
-        chart.vspan("floor", source=floor, color=VERMILION, line_width=2, line_dash="dashed")
-        written = {"x_offset": 6, "text_baseline": "middle", "text_font_size": "13px", "text_color": GREY}
+        chart.vspan("floor", source=floor, color=GREY, line_width=2, line_dash="dashed")
+        written = {
+            "x_offset": 6,
+            "text_baseline": "middle",
+            "text_font_size": canvas_type(12),
+            "text_color": GREY,
+        }
         chart.text("gain", "row", "words", source=bars, **written)
-        chart.add_tools(HoverTool(renderers=[drawn], tooltips=[("", "@name"), ("nats", "@gain{0.000}")]))
+        chart.add_tools(
+            HoverTool(renderers=[drawn], tooltips=[("", "@name"), ("nats", "@gain{0.000}"), ("", "@remarks")])
+        )
+        Keys(chart, *KEYS)
         chart.ygrid.visible = False
         chart.xaxis.ticker.desired_num_ticks = 4
         redraw = script(
@@ -74,8 +90,7 @@ class PicksFigure:
         for model, change in [(self.player.slider, "value"), (self._frames, "data"), (chart, "inner_width")]:
             model.js_on_change(change, redraw)
         self.player.take_keys(chart)
-        picture = stack(small_text("picks key", text=KEY), chart, name="picks panel")
-        self.layout = stack(readout.layout, caption, self.player.layout, picture)
+        self.layout = stack(caption, self.player.layout, stack(chart, name="picks panel"))
 
     def show(self, found: it.ColumnSelection, picks: int | None) -> None:
         """`picks` is where the player stands, and None is its end."""
@@ -85,7 +100,7 @@ class PicksFigure:
         shown, last = [at for at in ranked if at in wanted], len(picked)
         frames = [_frame(found, shown, size) for size in range(last + 1)]
         widest = max(max(*frame["gain"], frame["floor"]) for frame in frames)
-        self._plot.x_range.end = 1.2 * max(widest, 0.02)
+        self._plot.x_range.end = 1.35 * max(widest, 0.02)
         self._plot.y_range.update(start=len(shown) - 0.4, end=-0.6)
         name_ticks(self._plot.yaxis[0], [found.candidates[at] for at in shown])
         self._alone.data = {"row": np.arange(len(shown)), "gain": frames[0]["gain"]}
@@ -115,6 +130,7 @@ def _frame(found: it.ColumnSelection, shown: list[int], size: int) -> dict[str, 
         "words": [
             "" if colour == GREY else f"{gain:.3f}" for colour, gain in zip(colours, gains, strict=True)
         ],
+        "remarks": [remarks(found, found.columns.index(name)) if name in picked else "" for name in names],
         "floor": floor,
         "caption": _caption(found, size),
         "readings": [
@@ -131,5 +147,13 @@ def _caption(found: it.ColumnSelection, size: int) -> str:
         return f"A bar is what a column tells about {found.target}, or its half of what a pair tells."
     at = size - 1
     notable = f" ({words})" if (words := remarks(found, at)) else ""
-    last = f" {verdict(found)}" if size == len(found.columns) else ""
-    return f"Pick {size}, {found.columns[at]}, adds {found.gains[at]:.3f} nats{notable}.{last}"
+    if size < len(found.columns) or (found.gains <= found.floors).any():
+        return f"Pick {size}, {found.columns[at]}, adds {found.gains[at]:.3f} nats{notable}."
+    others = [
+        offer
+        for name, offer in zip(found.candidates, found.offers[size], strict=True)
+        if name not in found.columns
+    ]
+    rest = ", and no other column adds more than chance" if others and max(others) <= found.floor else ""
+    picks = "pick that tells about {} is" if size == 1 else "picks that tell about {} are"
+    return f"The {picks.format(found.target)} {names_in_words(found.columns, 6)}{rest}."

@@ -1,59 +1,76 @@
-"""What the figures of the trade-off share: a caption and a player over plots that a script redraws."""
+"""What the figures of the trade-off share: readouts and a player over plots that a script redraws."""
 
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from bokeh.layouts import column
+from bokeh.events import Pan, Tap
+from bokeh.layouts import row
 from bokeh.models import ColumnDataSource, NumeralTickFormatter
 from bokeh.plotting import figure
 from numpy.typing import ArrayLike
 
 import infotiles as it
 
-from ..panels import LEGIBLE, Readout, when_without
+from ..details import Details, led_by
+from ..legends import Key, Keys
+from ..panels import Readout
 from ..player import Player
-from ..style import colours, plain_text, script
+from ..style import colours, plain_text, script, stack
 
 MAX_POINTS = 4000
+MAX_CLASSES_IN_LEGEND = 8
+# In pixels, of the plots beside the leading one.
+SIDE_HEIGHT, SIDE_WIDTH = 190, 380
 
 
 class FramesFigure:
     """`frames` has a row for each stop of the player, so the figure needs no page and no server."""
 
-    readings: ClassVar[int] = 3
-    """How many numbers its script writes in the readout."""
+    hints: ClassVar[tuple[str, ...]]
+    """One for each number that its script writes in the readout."""
+    details: Details | None = None
 
     def __init__(self, name: str, reading: str, *columns: str) -> None:
         self.player = Player(name, "", reading)
         self._frames = ColumnDataSource({key: [] for key in columns}, name=f"{name} frames")
         self.player.slider.format.args = {"frames": self._frames}
-        self._caption = plain_text(f"{name} caption", min_height=62, syncable=False)
-        self._readout = Readout(self.readings, syncable=False)
+        self._caption = plain_text(f"{name} caption", min_height=22, syncable=False)
+        self._readout = Readout(len(self.hints), syncable=False)
+        self._readout.explain(*self.hints)
 
-    def _lay_out(self, controls: Any, plots: Any, main: figure, code: str, **arguments: Any) -> None:
-        self.layout = column(self._caption, self._readout.layout, controls, plots, sizing_mode="stretch_both")
+    def _lay_out(self, main: figure, side: Any, buttons: list[Any], code: str, **arguments: Any) -> None:
+        self.player.layout.styles |= {"min-width": "min(420px, 100%)"}
+        controls = row(
+            self.player.layout, *buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
+        )
+        self.layout = stack(self._readout.layout, self._caption, controls, led_by(main, side))
         words = {"caption": self._caption, "readings": self._readout.readings}
         redraw = script(code, frames=self._frames, slider=self.player.slider, **words, **arguments)
         self.player.take_keys(main)
-        for chart in plots.select({"type": figure}):
-            if chart.legend:
-                when_without(self.layout, chart, (chart.legend[0], LEGIBLE))
         # The first layout sets the width, which draws a saved page when it opens.
         for model, change in [(self.player.slider, "value"), (self._frames, "data"), (main, "inner_width")]:
             model.js_on_change(change, redraw)
+
+    def _choose_on(self, chart: figure, key: str, logarithmic: bool = True) -> None:
+        """A click or a drag along `chart`, whose x is the frames' column `key`, moves the player."""
+        choose = script(
+            "choose", slider=self.player.slider, frames=self._frames, key=key, logarithmic=logarithmic
+        )
+        for gesture in (Tap, Pan):
+            chart.js_on_event(gesture, choose)
 
 
 class ClassPoints:
     """Points in a plot of the plane, coloured by class. Of very many, a sample."""
 
-    def __init__(self, plane: figure) -> None:
-        self._source = ColumnDataSource({"x": [], "y": [], "colour": [], "label": []})
-        style = {"color": "colour", "size": 5, "line_color": None, "legend_field": "label"}
-        plane.scatter("x", "y", source=self._source, **style)
+    def __init__(self, plane: figure, *keys: Key) -> None:
+        """`keys` follow those of the classes in the legend."""
+        self._source = ColumnDataSource({"x": [], "y": [], "colour": []})
+        self._legend, self._keys = Keys(plane), keys
+        plane.scatter("x", "y", source=self._source, color="colour", size=5, line_color=None)
         plane.xaxis.axis_label, plane.yaxis.axis_label = "First feature", "Second feature"
         plane.grid.visible = False
-        legend_above(plane, 6)
 
     def show(self, X: ArrayLike, y: ArrayLike, classes: np.ndarray, columns: int) -> np.ndarray:
         """`classes` and `columns` are those of the result that is drawn with them. Returns all the points."""
@@ -65,19 +82,11 @@ class ClassPoints:
             "x": points[rows, 0],
             "y": points[rows, 1],
             "colour": np.take(colours(len(classes)), codes[rows]).tolist(),
-            "label": [f"Class {name}" for name in classes[codes[rows]]],
         }
+        named = zip(classes, colours(MAX_CLASSES_IN_LEGEND), strict=False)
+        self._legend.show(*(Key(f"Class {name}", colour) for name, colour in named), *self._keys)
         return points
 
 
 def as_percent(axis: Any) -> None:
     axis.formatter = NumeralTickFormatter(format="0.[00]%")
-
-
-def legend_above(chart: figure, columns: int) -> None:
-    """Where it can cover no data."""
-    legend = chart.legend[0]
-    legend.update(ncols=columns, location="left", padding=2, margin=2, spacing=2, label_text_font_size="12px")
-    legend.update(background_fill_alpha=0, border_line_alpha=0)
-    chart.center.remove(legend)
-    chart.add_layout(legend, "above")

@@ -2,28 +2,22 @@
 
 import numpy as np
 from bokeh.events import Pan, Tap
-from bokeh.layouts import column, row
+from bokeh.layouts import row
 from bokeh.models import Button, ColumnDataSource, CustomJS, DataRange1d, Range1d
 from numpy.typing import ArrayLike
 
 import infotiles as it
 
-from ..style import (
-    BUTTON_STYLE,
-    GREEN,
-    GREY,
-    PURPLE,
-    VERMILION,
-    beside,
-    colours,
-    drawn_in_browser,
-    plot,
-    script,
-)
-from .frames import ClassPoints, FramesFigure, legend_above
+from ..details import Details
+from ..legends import Key, Keys
+from ..style import BUTTON_STYLE, GREEN, GREY, PURPLE, colours, drawn_in_browser, plot, script, stack
+from .frames import SIDE_HEIGHT, SIDE_WIDTH, ClassPoints, FramesFigure
 
 BINS = 40
-NAMED = (("Fisher", GREEN), ("Maximum", VERMILION))
+NAMED = (
+    ("Fisher's line", "square", "Turn to the line that parts the means most, for the spread of the classes."),
+    ("Best line", "diamond", "Turn to the line with the highest Gaussian bound."),
+)
 
 
 def angle_of(direction: np.ndarray) -> float:
@@ -42,7 +36,11 @@ def _direction(angle: float) -> np.ndarray:
 
 
 class ProjectionFigure(FramesFigure):
-    readings = 2
+    hints = (
+        "The Gaussian bound: if the classes are Gaussian, a point's place on the line tells no more than "
+        "this about its class. One fair coin holds 0.69 nats.",
+        "Drag the line in the picture, or use the slider.",
+    )
 
     def __init__(self) -> None:
         super().__init__("angle", "`${Math.round(tick)}°`", "angle", "bound", "counts")
@@ -52,7 +50,7 @@ class ProjectionFigure(FramesFigure):
         histograms = drawn_in_browser("histograms", "outline", "heights", "colour")
 
         self._plane = plane = plot("plane plot", match_aspect=True)
-        self._points = ClassPoints(plane)
+        self._points = ClassPoints(plane, Key("Your line", PURPLE, "dash"))
         plane.multi_line("xs", "ys", source=mark, color=PURPLE, line_width=3)
         plane.scatter("x", "y", source=mark, color=PURPLE, size=14)
         self._frame = ColumnDataSource({"x": [], "y": []})
@@ -65,11 +63,12 @@ class ProjectionFigure(FramesFigure):
 
         self._shadow = shadow = plot(
             "histograms plot",
-            title="The classes, seen along the line",
+            title="Seen along the line",
             x_range=Range1d(-1, 1),
             y_range=DataRange1d(start=0),
             x_axis_label="Place on the line",
             y_axis_label="Points",
+            min_height=SIDE_HEIGHT,
         )
         shadow.patches(
             "outline", "heights", source=histograms, color="colour", fill_alpha=0.35, line_width=1.5
@@ -80,38 +79,34 @@ class ProjectionFigure(FramesFigure):
             x_range=Range1d(0, 180),
             y_range=DataRange1d(start=0, range_padding=0.2),
             x_axis_label="Angle of the line (degrees)",
-            y_axis_label="Gaussian bound (nats)",
+            y_axis_label="Bound (nats)",
+            min_height=SIDE_HEIGHT,
+            min_border_right=20,
         )
         curve.line("angle", "bound", source=self._frames, color=GREY, line_width=2.5)
-        curve.scatter("angle", "bound", source=mark, color=PURPLE, size=12, legend_label="Your line")
+        curve.scatter("angle", "bound", source=mark, color=PURPLE, size=12)
         self._named: list[ColumnDataSource] = []
         buttons = []
-        for (label, colour), marker in zip(NAMED, ("square", "diamond"), strict=True):
+        for label, marker, hint in NAMED:
             self._named.append(named := ColumnDataSource({"angle": [], "bound": []}))
-            style = {
-                "marker": marker,
-                "size": 18,
-                "fill_color": None,
-                "line_color": colour,
-                "line_width": 2.5,
-            }
-            curve.scatter("angle", "bound", source=named, legend_label=label, **style)
+            hollow = {"size": 18, "fill_color": None, "line_color": GREEN, "line_width": 2.5}
+            curve.scatter("angle", "bound", source=named, marker=marker, **hollow)
             button = Button(
-                label=f"Snap to {label}", align="center", margin=(0, 3), stylesheets=[BUTTON_STYLE]
+                label=label, margin=(2, 3), stylesheets=[BUTTON_STYLE], html_attributes={"title": hint}
             )
             button.js_on_click(
                 CustomJS(code="slider.value = to.data.angle[0]", args={"slider": slider, "to": named})
             )
             buttons.append(button)
         curve.xaxis.ticker = list(range(0, 181, 30))
-        legend_above(curve, 3)
+        Keys(curve, *(Key(label, GREEN, marker, 0) for label, marker, _ in NAMED))
+        self._choose_on(curve, "angle", logarithmic=False)
 
-        self.player.layout.styles |= {"min-width": "min(420px, 100%)"}
+        self.details = Details("Every angle", "Show the Gaussian bound at every angle.", curve)
         snaps = row(*buttons, name="snap buttons", align="center")
-        controls = row(self.player.layout, snaps, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
-        side = column(shadow, curve, sizing_mode="stretch_both", max_width=480)
+        side = stack(shadow, curve, max_width=SIDE_WIDTH)
         sources = {"mark": mark, "histograms": histograms, "classes": self._classes, "named": self._named}
-        self._lay_out(controls, beside(plane, side), plane, "projection", **sources)
+        self._lay_out(plane, side, [snaps, self.details.button], "projection", **sources)
 
     def show(self, result: it.LinearMaps, X: ArrayLike, y: ArrayLike, angle: float = 0.0) -> None:
         """`result` maps the points `X`, which lie in a plane, to one dimension."""

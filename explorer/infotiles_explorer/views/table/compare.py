@@ -7,9 +7,12 @@ import pandas as pd
 
 import infotiles as it
 
+from ...figures.table.axes import unit_of
 from ...figures.table.changes import ChangesFigure, ChangesPicture, changes_picture
+from ...figures.table.words import cell_words
 from ...runtime.progress import Progress
 from ...runtime.steps import Recipe, Step, call
+from ..details import follow_details
 from .question import Answer, Owner, Question, progress_of
 from .source import ROW_ORDER, Picker, Source
 from .state import TableState
@@ -30,7 +33,9 @@ class CompareQuestion(Question[ChangesPicture]):
 
     def __init__(self, view: Owner | None) -> None:
         self._figure = ChangesFigure()
-        self.layout = self._figure.layout
+        self.layout, self.readout = self._figure.layout, self._figure.readout
+        if view:
+            follow_details(view, self._figure.details, "detail", True, False)
 
     @staticmethod
     def pickers(source: Source) -> list[Picker]:
@@ -41,7 +46,11 @@ class CompareQuestion(Question[ChangesPicture]):
             return [_among([file.name for file in state.files], "Now is", state.now)]
         by = source.picker("by", "Split the table by", ROW_ORDER, ROW_ORDER)
         tests = _tests(source, by.value) if by.value in source.columns(source.data) else {}
-        return [by, _among(list(tests), "Now is where it is", state.now)] if tests else [by]
+        if not tests:
+            return [by]
+        values = source.results.of(source.column(by.value))
+        words = {name: _cut_words(values, cut) or name for name, (_, cut) in tests.items()}
+        return [by, _among(list(tests), "Now is where it is", state.now)._replace(words=words)]
 
     @staticmethod
     def compute(source: Source) -> Iterator[Answer[ChangesPicture] | Progress]:
@@ -54,6 +63,7 @@ class CompareQuestion(Question[ChangesPicture]):
 
     def draw(self, scene: ChangesPicture, state: TableState) -> None:
         self._figure.show(scene)
+        self._figure.details.show(state.detail)
 
     @staticmethod
     def recipe(source: Source) -> Recipe:
@@ -64,6 +74,13 @@ class CompareQuestion(Question[ChangesPicture]):
 def _among(options: list[str], label: str, asked: str) -> Picker:
     value = asked or options[-1]
     return Picker("now", label, list(dict.fromkeys([*options, value])), value)
+
+
+def _cut_words(values: pd.Series, cut: Any) -> str:
+    """For a cut of dates or durations, whose plain value stays in the address."""
+    if values.dtype.kind == "M":
+        return f"after {cell_words(pd.Timestamp(cut))}"
+    return f"above {cell_words(cut, 's')}" if unit_of(values, values.name) == "s" else ""
 
 
 def _tests(source: Source, by: str) -> dict[str, tuple[Any, Any]]:

@@ -19,6 +19,7 @@ class LagsScene(NamedTuple):
     found: it.LaggedInformation
     x: pd.Series
     y: pd.Series
+    time: pd.Series | None
 
 
 class LagsQuestion(Question[LagsScene]):
@@ -32,7 +33,7 @@ class LagsQuestion(Question[LagsScene]):
 
     def __init__(self, view: Owner | None) -> None:
         self._figure = LagsFigure()
-        self.layout = self._figure.layout
+        self.layout, self.readout = self._figure.layout, self._figure.readout
 
     @staticmethod
     def pickers(source: Source) -> list[Picker]:
@@ -54,7 +55,8 @@ class LagsQuestion(Question[LagsScene]):
     def compute(source: Source) -> Iterator[Answer[LagsScene] | Progress]:
         x, y, step = _steps(source)
         yield from progress_of(source, step)
-        scene = LagsScene(*map(source.results.of, (step, x, y)))
+        of, time = source.results.of, LagsQuestion.pickers(source)[-1].value
+        scene = LagsScene(of(step), of(x), of(y), None if time == ROW_ORDER else of(source.column(time)))
         shifted = ["for the check, the first series is shifted by half its length, so it keeps its memory"]
         yield Answer(scene, [*shifted * source.state.shuffle, *scene.found.notes])
 

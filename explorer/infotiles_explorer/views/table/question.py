@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from ...figures.panels import Readout
 from ...runtime.progress import Progress, reporting
 from ...runtime.steps import Recipe, Step
 from ...shell.view import Scene, View
@@ -24,6 +25,8 @@ class Question(Generic[Scene]):
     """The settings whose controls it shows, besides those of the data."""
     panels: ClassVar[Mapping[str, str]]
     layout: Any
+    readout: Readout | None = None
+    """If it is not part of `layout`, and can stand beside the choice of columns."""
 
     def __init__(self, view: Owner | None) -> None:
         raise NotImplementedError

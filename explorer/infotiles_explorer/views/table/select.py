@@ -28,6 +28,7 @@ class SelectQuestion(Question[it.ColumnSelection]):
     def __init__(self, view: Owner | None) -> None:
         self._figure = PicksFigure()
         self.layout, player = self._figure.layout, self._figure.player
+        self.readout = self._figure.readout
         if view:
             view.follow(player, "picks", lambda at: None if at >= player.slider.tags[-1] else round(at))
 

@@ -1,6 +1,6 @@
 """The tables that a state of the table view stands for, and the choice of their columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -37,6 +37,8 @@ class Picker(NamedTuple):
     label: str
     options: Sequence[str]
     value: str
+    words: Mapping[str, str] = {}
+    """What is shown for an option, if not itself."""
 
 
 @dataclass(frozen=True)

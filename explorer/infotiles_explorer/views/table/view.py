@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bokeh.layouts import row
-from bokeh.models import LayoutDOM, Select
+from bokeh.models import LayoutDOM, Select, Tooltip
 
 import infotiles as it
 
-from ...figures.style import CURRENT, STALE, select, small_text, stack
+from ...figures.style import CURRENT, STALE, select, small_text, stack, type_size
 from ...runtime.progress import Progress
 from ...runtime.state import Store
 from ...runtime.steps import Recipe
@@ -24,7 +24,7 @@ from .pairs import PairsQuestion
 from .question import Owner, Question
 from .select import SelectQuestion
 from .source import Picker, Source
-from .state import TableState
+from .state import HINTS, TableState
 
 QUESTIONS: dict[str, type[Question[Any]]] = {
     "select": SelectQuestion,
@@ -33,6 +33,8 @@ QUESTIONS: dict[str, type[Question[Any]]] = {
     "pairs": PairsQuestion,
 }
 MAX_PICKERS = 3
+HINT_ICON = ".bk-description > .bk-icon { background-color: currentColor; }"
+BESIDE_PICKERS = f":host {{ min-width: min({type_size(400)}, 100%) !important; padding-left: 12px; }}"
 SHUFFLED = "this is the check with shuffled data, in which there is nothing to find"
 
 
@@ -50,14 +52,27 @@ class _Page:
     def __init__(self, tab: str, view: Owner | None) -> None:
         self._question = QUESTIONS[tab](view)
         self._shown: Sequence[Picker] = ()
-        self._boxes = [select(f"{tab} picker {at}", width=190, visible=False) for at in range(MAX_PICKERS)]
+        self._boxes = [
+            select(
+                f"{tab} picker {at}",
+                width=165,
+                visible=False,
+                description=Tooltip(content="", position="bottom"),
+            )
+            for at in range(MAX_PICKERS if view else 0)
+        ]
+        for box in self._boxes:
+            box.stylesheets = [*box.stylesheets, HINT_ICON]
         self._about = small_text(f"{tab} about")
-        boxes = row(
-            *self._boxes, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}, visible=bool(view)
-        )
-        self._question.layout.visible = False
-        self.layout = stack(boxes, self._question.layout, self._about)
-        for at, box in enumerate(self._boxes if view else ()):
+        readout = [self._question.readout.layout] if self._question.readout else []
+        for part in readout:
+            part.stylesheets = [BESIDE_PICKERS]
+        self._answer = [*readout, self._question.layout]
+        for part in self._answer:
+            part.visible = False
+        top = row(*self._boxes, *readout, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+        self.layout = stack(top, self._question.layout, self._about)
+        for at, box in enumerate(self._boxes):
             self._report(at, box, view)
 
     def show(self, scene: Scene, state: TableState) -> None:
@@ -65,15 +80,20 @@ class _Page:
         for at, box in enumerate(self._boxes):
             box.visible = at < len(scene.pickers)
             if box.visible:
-                _, label, options, value = scene.pickers[at]
-                box.update(title=label, options=list(options), value=value)
+                key, label, options, value, words = scene.pickers[at]
+                box.update(
+                    title=label, options=[(each, words.get(each, each)) for each in options], value=value
+                )
+                box.description.content = HINTS[key]
         if scene.answer is not None:
             self._question.draw(scene.answer, state)
-            self._question.layout.update(visible=True, styles=CURRENT)
+            for part in self._answer:
+                part.update(visible=True, styles=part.styles | CURRENT)
 
     def fade(self) -> None:
         """Until the next answer, since it no longer matches the controls."""
-        self._question.layout.styles = STALE
+        for part in self._answer:
+            part.styles |= STALE
 
     def _report(self, at: int, box: Select, view: Any) -> None:
         def changed(_attribute: str, _old: str, new: str) -> None:
@@ -109,7 +129,7 @@ class TableView(View[TableState, Scene]):
         return QUESTIONS[state.tab].panels
 
     def played(self, state: TableState) -> set[str]:
-        return {"picks", "cuts"}
+        return {"picks", "cuts", "detail"}
 
     def unused(self, state: TableState) -> set[str]:
         used = {"data", "seed", *QUESTIONS[state.tab].uses}

@@ -1,0 +1,64 @@
+"""A legend that stands over its plot, wraps where it must, and keeps its colours."""
+
+from typing import NamedTuple
+
+import numpy as np
+from bokeh.models import ColumnDataSource, Legend, LegendItem, Plot, Scatter
+
+from .style import GREY, literal
+
+ROWS = 12
+WRAPPING = """
+:host { max-width: 100%; color: inherit; }
+.bk-grid { display: flex; flex-wrap: wrap; width: auto; gap: 0 12px !important; }
+.bk-item { gap: 0 !important; }
+.bk-glyph { margin: -7px -2px -7px -7px; }
+.bk-label { color: inherit !important; }
+"""
+
+
+class Key(NamedTuple):
+    label: str
+    colour: str
+    marker: str = "circle"
+    """One of Bokeh's. "dash" stands for a line."""
+    fill: float = 1.0
+    dash: str = "solid"
+
+
+class Keys:
+    """The keys have a glyph of their own, which draws nothing in the plot.
+
+    Bokeh wipes a legend whenever a model that it can reach changes, and paints it again only with the plot.
+    Through the callbacks of a plot's data, it would reach the Play button.
+    """
+
+    def __init__(self, chart: Plot, *keys: Key) -> None:
+        self._source = ColumnDataSource()
+        look = {"fill_color": "colour", "line_color": "colour", "fill_alpha": "fill", "line_width": "width"}
+        glyph = Scatter(x="x", y="x", marker="marker", line_dash={"field": "dash"}, **look)
+        self._renderer = chart.add_glyph(self._source, glyph)
+        unframed = {"background_fill_alpha": 0, "border_line_alpha": 0, "padding": 0, "margin": 2}
+        # A marker fills less than half of its box.
+        large = {"glyph_width": 32, "glyph_height": 32, "stylesheets": [WRAPPING]}
+        self.legend = Legend(location="left", orientation="horizontal", **unframed, **large)
+        chart.add_layout(self.legend, "above")
+        self._keys: tuple[Key, ...] | None = None
+        self.show(*keys)
+
+    def show(self, *keys: Key) -> None:
+        """At most ROWS of them. Users' words are safe as labels."""
+        if keys == self._keys:
+            return
+        self._keys = keys
+        # The browser may paint new items before it has their rows, so the number of rows never changes.
+        rows = [*keys, *[Key("", GREY)] * (ROWS - len(keys))]
+        self._source.data = {
+            "x": np.full(ROWS, np.nan),
+            "width": [3 if key.marker == "dash" else 1.5 * (key.fill in (0, 1)) for key in rows],
+            **{field: [getattr(key, field) for key in rows] for field in Key._fields[1:]},
+        }
+        self.legend.items = [
+            LegendItem(label={"value": literal(key.label)}, renderers=[self._renderer], index=at)
+            for at, key in enumerate(keys)
+        ]
