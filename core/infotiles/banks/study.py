@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 from .._support.checks import real_array
 from .._support.errors import InputError
 from .._support.labels import group_codes
+from ..partitions.tables import entropy
 from ..trees.nodes import Node
 from .filter_bank import FilterBank, fitted_from
 from .folds import inner_folds
+from .information import held_out_sum
 from .results import Accuracy
 from .search import BankSearch, Size
 from .trials import MAX_INNER_FRAMES, Outcome
@@ -120,10 +122,40 @@ class BankStudy(BankSearch):
         >>> study.accuracy("uniform", 4)
         Accuracy(90.0% of frames, in 5 folds; chance 16.7%)
         """
-        size = self._checked(criterion, n_bands)
-        sizes = self._sizes_chosen_within_folds(criterion) if size is None else [size] * len(self._folds)
-        widest = max(len(each) if isinstance(each, list) else each for each in sizes)
+        sizes, widest = self._sizes_of_folds(criterion, n_bands)
         return self._accuracy(partial(self._trials.outcome, criterion, sizes), widest)
+
+    def information(self, criterion: str = "cmi", n_bands: Size = "cv") -> float:
+        """Measure what a bank's bands tell together about the class of held-out frames.
+
+        It is the entropy of the class less the classifier's log loss, so what the classifier cannot use is
+        missed. Unlike a sum of gains, it counts nothing twice. Each fold's probabilities are first softened
+        by as much as suits the other folds best. A fold is trained on at most 50,000 frames, and tested on at
+        most 10,000.
+
+        Parameters
+        ----------
+        criterion : str, default "cmi"
+            How the bands are chosen, again inside every fold, as in `accuracy`.
+        n_bands : int, "cv" or list of (int, int), default "cv"
+            The number of bands, "cv", or leaves ``(level, position)``, as in `accuracy`.
+
+        Returns
+        -------
+        float
+            Nats, from 0 to the entropy of the class.
+
+        Examples
+        --------
+        >>> import infotiles as it
+        >>> signals = it.datasets.planted_bands([(0, 1000)], amplitude=3, per_class=16)
+        >>> round(it.BankStudy(signals, depth=2).information("cmi", 3), 2)  # All of ln 2.
+        0.69
+        """
+        sizes, widest = self._sizes_of_folds(criterion, n_bands)
+        trial = partial(self._trials.evidence, criterion, sizes)
+        ratios, frames = zip(*self._each(trial, self._folds, widest, MAX_INNER_FRAMES), strict=True)
+        return float(np.clip(held_out_sum(np.array(ratios)) / sum(frames), 0, entropy(self._trials.codes)))
 
     def accuracy_of(self, features: ArrayLike) -> Accuracy:
         """Cross-validate other features, on the same folds and with the same classifier.
@@ -151,6 +183,12 @@ class BankStudy(BankSearch):
         if table.ndim != 2 or len(table) != frames or not np.isfinite(table).all():
             raise InputError(f"features must be {frames} rows of finite numbers, one for each frame")
         return self._accuracy(partial(self._trials.outcome_from, table), table.shape[1])
+
+    def _sizes_of_folds(self, criterion: str, n_bands: Size) -> tuple[Sequence[int | list[Node]], int]:
+        """Each fold's size or leaves, and the most bands that any has."""
+        size = self._checked(criterion, n_bands)
+        sizes = self._sizes_chosen_within_folds(criterion) if size is None else [size] * len(self._folds)
+        return sizes, max(len(each) if isinstance(each, list) else each for each in sizes)
 
     def _sizes_chosen_within_folds(self, criterion: str) -> Sequence[int | list[Node]]:
         """Nested cross-validation."""

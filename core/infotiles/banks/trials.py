@@ -15,6 +15,7 @@ from .choice import CRITERIA, banks_by_size
 from .classifiers import ShrunkGaussian
 from .features import log_energies
 from .folds import Fold, InnerFold
+from .information import log_ratios
 from .predictors import OfRows, Predictor
 from .verdicts import Ballots, Tally, tally
 
@@ -83,18 +84,26 @@ class Trials:
         self, criterion: str, sizes: Sequence[int | list[Node]], ballots: Ballots | None, fold: int
     ) -> Outcome:
         """`sizes` has an entry for every fold."""
-        size = sizes[fold]
-        features = (
-            self._bands(size)
-            if isinstance(size, list)
-            else self._features(self.choice(criterion, fold), size)
-        )
-        return self._outcome(features, ballots, fold)
+        return self._outcome(self._of_fold(criterion, sizes[fold], fold), ballots, fold)
+
+    def evidence(
+        self, criterion: str, sizes: Sequence[int | list[Node]], fold: int
+    ) -> tuple[np.ndarray, int]:
+        """The `log_ratios` of a fold's test frames, and how many were used."""
+        (train, test), shares = self.folds[fold], np.bincount(self.codes) / len(self.codes)
+        train, test = _thinned(train, MAX_INNER_FRAMES), _thinned(test)
+        trained = self._trained(self._of_fold(criterion, sizes[fold], fold), train)
+        return log_ratios(trained.probabilities(test), self.codes[test], shares), len(test)
 
     def outcome_from(self, table: np.ndarray, ballots: Ballots | None, fold: int) -> Outcome:
         # A user's features may know more of a silent frame than its samples, such as its neighbours.
         alike = (table[self.silent] == table[self.silent][:1]).all()
         return self._outcome(Features(table.__getitem__, self.silent & alike), ballots, fold)
+
+    def _of_fold(self, criterion: str, size: int | list[Node], fold: int) -> Features:
+        if isinstance(size, list):
+            return self._bands(size)
+        return self._features(self.choice(criterion, fold), size)
 
     def _outcome(self, features: Features, ballots: Ballots | None, fold: int) -> Outcome:
         train, test = self.folds[fold]

@@ -239,7 +239,37 @@ class Signals:
             raise InputError(f"cannot exclude {listed(unknown)}: the classes are {listed(names, most=60)}")
         if len(unwanted) == len(names):
             raise InputError("exclude leaves no class")
-        kept = np.array([name not in unwanted for name in names])[codes]
+        return self._rows(np.array([name not in unwanted for name in names])[codes])
+
+    def only(self, classes: object) -> "Signals":
+        """Keep a few classes, to see what tells just those apart.
+
+        Parameters
+        ----------
+        classes : label or collection of labels
+            The classes to keep. Each must be present.
+
+        Returns
+        -------
+        Signals
+            The same signals with only those classes. Lazy frames stay lazy.
+
+        Examples
+        --------
+        >>> import infotiles as it
+        >>> it.datasets.vowels(per_class=10).only(["heed", "had"]).summary().index.tolist()
+        ['had', 'heed']
+        """
+        wanted = {str(name) for name in several(classes)}
+        if not wanted:
+            raise InputError("classes is empty")
+        present, codes = np.unique(self.labels, return_inverse=True)
+        names = [str(name) for name in present]
+        if unknown := sorted(wanted - set(names)):
+            raise InputError(f"there is no class {listed(unknown)}: the classes are {listed(names, most=60)}")
+        return self._rows(np.array([name in wanted for name in names])[codes])
+
+    def _rows(self, kept: np.ndarray) -> "Signals":
         return replace(
             self,
             frames=self.frames.subset(kept) if isinstance(self.frames, LazyFrames) else self.frames[kept],

@@ -11,6 +11,23 @@ from infotiles.frontend.runtime import slices
 from .spreadsheets import csv_pieces
 
 SAMPLES_AT_ONCE = 2**22
+CRITERION_WORDS = {
+    "cmi": "Information",
+    "cmi-product": "Raw information",
+    "energy": "Loudest bands",
+    "kl": "Divergence",
+    "fisher": "Separation",
+    "joint": "Best together",
+    "octave": "Octaves",
+    "uniform": "Equal widths",
+    "lda": "Linear map",
+    "nda": "Local linear map",
+}
+
+
+def criterion_name(criterion: str) -> str:
+    """Plain words, and then the name that links and scripts use."""
+    return f"{CRITERION_WORDS[criterion]} ({criterion})" if criterion in CRITERION_WORDS else criterion
 
 
 def signal_facts(signals: it.Signals) -> dict[str, Any]:
@@ -44,19 +61,6 @@ def accuracy_in_words(accuracy: it.Accuracy) -> str:
         f"{accuracy.per_frame:.1%} of held-out frames ({folds.min():.1%} to {folds.max():.1%} in "
         f"{len(folds)} folds){recordings}; chance is {accuracy.chance:.1%}"
     )
-
-
-def loudness_in_words(analysis: it.BandAnalysis) -> str:
-    """What the whole energy tells, and what that leaves to the splits."""
-    whole, most = max(analysis.whole, 0), analysis.entropy
-    told = f"The whole signal's energy tells {whole:.2f} of the class's {most:.2f} nats"
-    if analysis.whole <= analysis.whole_floor:
-        told += ", no more than with shuffled labels"
-    if analysis.is_saturated:
-        return f"{told}, so next to nothing is left for a split to add."
-    if analysis.loudness_hides:
-        return f"{told}. Some bands' own energies tell so much that little is left for their splits to add."
-    return f"{told}."
 
 
 def features_csv(bank: it.FilterBank, signals: it.Signals) -> Iterator[str]:

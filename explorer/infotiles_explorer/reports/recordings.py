@@ -1,5 +1,6 @@
 """Recordings as the command line and the page ask for them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -37,8 +38,12 @@ def read_whole(source: Path, exclude: tuple[str, ...] = (), **options: Any) -> i
 
 
 def classes_in(text: str, signals: it.Signals | it.Recordings) -> list[str]:
-    """The classes in a comma list. The longest run of pieces that names a class is taken as one."""
-    known, pieces, names = set(map(str, set(_labels(signals)))), text.split(","), []
+    return names_in(text, set(map(str, set(_labels(signals)))))
+
+
+def names_in(text: str, known: Collection[str]) -> list[str]:
+    """The names in a comma list. The longest run of pieces that is a known name is taken as one."""
+    pieces, names = text.split(","), []
     while pieces:
         runs = (count for count in range(len(pieces), 1, -1) if ",".join(pieces[:count]).strip() in known)
         count = next(runs, 1)

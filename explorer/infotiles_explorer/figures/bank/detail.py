@@ -2,63 +2,69 @@
 
 import numpy as np
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
-from bokeh.plotting import figure
 
 import infotiles as it
 from infotiles.frontend.nodes import children_of, column_of
 
-from ..style import colours, plot
+from ..style import canvas_type, plot
+from .spectra import class_colours, shortened
 
 MAX_LABELS = 12
+LONGEST_LABEL = 8
+# The room that a label needs, as shares of the plot's width and height.
+LABEL_ROOM = np.array([0.3, 0.11])
+KEYS = ("left", "lower", "right", "bottom", "upper", "top", "class", "label", "colour")
 
 
-def node_detail(analysis: it.BandAnalysis, node: tuple[int, int]) -> figure:
-    """Each class's median and quartiles of energy in the two children of `node`."""
-    children = children_of(node)
-    lower, upper = (analysis.quartiles[:, :, column_of(child)].T for child in children)
-    band = "{:.4g}–{:.4g} Hz (dB)" if analysis.sample_rate else "{:.3g}–{:.3g} cycles/sample (dB)"
-    x_label, y_label = (band.format(low, high) for low, high in it.band_edges(children, analysis.sample_rate))
-    names = [str(name) for name in analysis.classes]
-    named = _spread_out(np.column_stack([lower[1], upper[1]]))
-    source = ColumnDataSource(
-        {
-            **dict(zip(("left", "lower", "right"), lower, strict=True)),
-            **dict(zip(("bottom", "upper", "top"), upper, strict=True)),
+class NodeDetail:
+    """Each class's median and quartiles of energy in the two children of a node."""
+
+    def __init__(self) -> None:
+        self._classes = ColumnDataSource({key: [] for key in KEYS}, name="quartiles")
+        ranges = {"x_range": Range1d(0, 1), "y_range": Range1d(0, 1)}
+        self.plot = chart = plot("node detail", title="", min_height=230, **ranges)
+        look = {"source": self._classes, "color": "colour"}
+        for ends in (("left", "upper", "right", "upper"), ("lower", "bottom", "lower", "top")):
+            chart.segment(*ends, alpha=0.5, **look)
+        medians = chart.scatter("lower", "upper", size=7, **look)
+        chart.text("lower", "upper", "label", x_offset=3, y_offset=-2, text_font_size=canvas_type(13), **look)
+        tips = [("Class", "@class"), ("Lower half", "@lower{0.0} dB"), ("Upper half", "@upper{0.0} dB")]
+        chart.add_tools(HoverTool(renderers=[medians], tooltips=tips))
+        chart.xaxis.ticker.desired_num_ticks = 4
+
+    def show(self, analysis: it.BandAnalysis, node: tuple[int, int]) -> None:
+        children, chart = children_of(node), self.plot
+        lower, upper = (analysis.quartiles[:, :, column_of(child)].T for child in children)
+        band = "{:.4g}–{:.4g} Hz (dB)" if analysis.sample_rate else "{:.3g}–{:.3g} cycles/sample (dB)"
+        chart.xaxis.axis_label, chart.yaxis.axis_label = (
+            band.format(low, high) for low, high in it.band_edges(children, analysis.sample_rate)
+        )
+        spans = [_fit(chart.x_range, lower, 0.55), _fit(chart.y_range, upper, 0.15)]
+        named = _spread_out(np.column_stack([lower[1], upper[1]]) / spans)
+        names = [str(name) for name in analysis.classes]
+        self._classes.data = {
+            **dict(zip(KEYS, (*lower, *upper), strict=False)),
             "class": names,
-            "label": [name if row in named else "" for row, name in enumerate(names)],
-            "colour": colours(len(names)),
+            "label": [shortened(name, LONGEST_LABEL) * (row in named) for row, name in enumerate(names)],
+            "colour": class_colours(len(names)),
         }
-    )
-    title = f"Energy quartiles by class; gain {analysis.gains[column_of(node)]:.3f}"
-    chart = plot(
-        "node detail",
-        title=title,
-        x_axis_label=x_label,
-        y_axis_label=y_label,
-        x_range=_padded(lower, 0.1, 0.3),
-        y_range=_padded(upper, 0.12, 0.12),
-        min_height=190,
-    )
-    look = {"source": source, "color": "colour"}
-    for ends in (("left", "upper", "right", "upper"), ("lower", "bottom", "lower", "top")):
-        chart.segment(*ends, alpha=0.7 if len(names) < 10 else 0.2, **look)
-    medians = chart.scatter("lower", "upper", size=6, **look)
-    chart.text("lower", "upper", "label", text_font_size="12px", **look)
-    tips = [(key, f"@{key}") for key in ("class", "lower", "upper")]
-    chart.add_tools(HoverTool(renderers=[medians], tooltips=tips))
-    return chart
+        chart.title.text = f"Medians and quartiles; gain {analysis.gains[column_of(node)]:z.2f}"
 
 
-def _padded(values: np.ndarray, before: float, after: float) -> Range1d:
-    span = np.ptp(values) or 1
-    return Range1d(values.min() - before * span, values.max() + after * span)
+def _fit(shown: Range1d, quartiles: np.ndarray, after: float) -> float:
+    """Leave room for a label after the highest median. It gives the range's length."""
+    span = np.ptp(quartiles) or 1
+    end = max(quartiles.max() + 0.05 * span, quartiles[1].max() + after * span)
+    shown.update(start=quartiles.min() - 0.05 * span, end=end)
+    return float(shown.end - shown.start)
 
 
 def _spread_out(points: np.ndarray) -> list[int]:
     """The points that get a name: each as far as can be from those before it. Hovering names the rest."""
-    scaled = points / np.maximum(np.ptp(points, axis=0), 1e-9)
-    chosen = [int(scaled.sum(axis=1).argmax())]
-    while len(chosen) < min(len(points), MAX_LABELS):
-        gaps = np.linalg.norm(scaled[:, np.newaxis] - scaled[chosen], axis=2).min(axis=1)
+    chosen = [int(points.sum(axis=1).argmax())]
+    while len(chosen) < MAX_LABELS:
+        gaps = (np.abs(points[:, np.newaxis] - points[chosen]) / LABEL_ROOM).max(axis=2).min(axis=1)
+        if gaps.max() < 1:
+            break
         chosen.append(int(gaps.argmax()))
     return chosen

@@ -1,11 +1,11 @@
 // Draws the tree that the slider selects. Row k - 1 of `trees` is the best tree of k leaves.
 const FADE_MS = 280
-const PRUNED_ALPHA = 0.13
 const AS_MUCH = 0.99
 const MOST_NAMED = 3
+// Where no band tells this many nats, all stay pale.
+const FULL_TINT = 0.1
 let fade = null
-
-const short = (value) => Number(value.toPrecision(3)).toLocaleString("en", {maximumFractionDigits: 8})
+let drawn = []
 
 function band(node, top) {
   const level = 31 - Math.clz32(node + 1)
@@ -14,72 +14,79 @@ function band(node, top) {
   return {level, low, high: low + width, centre: low + width / 2}
 }
 
-function fadeBranches(branches, leaves, splits, top) {
-  const kept = new Set()
+function fadeBranches(branches, leaves, splits) {
+  const target = Array.from(splits.gain, () => 0)
   for (const leaf of leaves) {
-    for (let node = leaf; node > 0; node = (node - 1) >> 1) kept.add(node)
+    for (let node = leaf; node > 0; node = (node - 1) >> 1) target[(node - 1) >> 1] = 1
   }
-  const nodes = Array.from({length: 2 * splits}, (_, index) => index + 1)
-  const [children, parents] = [(node) => node, (node) => (node - 1) >> 1].map(
-    (pick) => nodes.map((node) => band(pick(node), top)))
-  const target = nodes.map((node) => (kept.has(node) ? 1 : PRUNED_ALPHA))
   const before = branches.data.alpha.length === target.length ? branches.data.alpha : target
-  const lines = {
-    x0: parents.map((b) => b.centre), y0: parents.map((b) => b.level),
-    x1: children.map((b) => b.centre), y1: children.map((b) => b.level),
-  }
   const began = performance.now()
   const frame = () => {
     const share = Math.min(1, (performance.now() - began) / FADE_MS)
-    branches.data = {...lines, alpha: target.map((alpha, i) => share * alpha + (1 - share) * before[i])}
-    if (share < 1) fade = requestAnimationFrame(frame)
+    branches.data = {...splits, alpha: target.map((alpha, i) => share * alpha + (1 - share) * before[i])}
+    if (share < 1 && before !== target) fade = requestAnimationFrame(frame)
   }
   cancelAnimationFrame(fade)
   frame()
 }
 
+function drawBands(bands, leaves, {top, alone, aloneFloor}) {
+  const chosen = leaves.map((node) => band(node, top)), most = Math.max(...alone, FULL_TINT)
+  bands.data = {
+    ...Object.fromEntries(["low", "high", "centre", "level"].map((key) => [key, chosen.map((b) => b[key])])),
+    alone: leaves.map((node) => alone[node]),
+    shade: leaves.map((node) => 0.03 + (alone[node] > aloneFloor ? 0.25 * alone[node] / most : 0)),
+  }
+}
+
 // Names the bands that tell most by themselves. Several may tell all that there is.
-function telling(leaves, {alone, top, unit, inNats}) {
-  const most = Math.max(...Array.from(leaves, (node) => alone[node]))
-  if (most <= 0) return ""
-  const names = Array.from(leaves).filter((node) => alone[node] >= AS_MUCH * most).map((node) => {
+function telling(leaves, {alone, aloneFloor, top, unit}) {
+  const most = Math.max(...leaves.map((node) => alone[node]))
+  if (leaves.length === 1 || most <= Math.max(aloneFloor, 0)) return ""
+  const names = leaves.filter((node) => alone[node] >= AS_MUCH * most).map((node) => {
     const {low, high} = band(node, top)
     return [low, high].map((edge) => Number(edge.toPrecision(5))).join("–")
   })
   const which = names.length > MOST_NAMED ? names.length : `${names.join(" and ")} ${unit}`
-  const verb = names.length > 1 ? "tell most by themselves" : "tells most by itself"
-  return `. Of these, ${which} ${verb}${inNats ? `: ${short(most)} nats` : ""}`
+  return ` Of these bands, ${which} ${names.length > 1 ? "tell most by themselves" : "tells most by itself"}.`
 }
 
-export default ({trees, lam, count, branches, bands, marker, tangent, caption, readings}) => {
-  const {leaves, score, cost, selected_from: selectedFrom} = trees.data
-  if (leaves.length === 0) return
-  const {top, unit, bySize, scoreLabel} = trees.tags[0]
+function rule(size, isSkipped, {bySize, isLinear}) {
+  if (bySize && size === 1) return "With no split, the whole spectrum is one band."
+  if (bySize) return `No other tree of ${size} bands gains as much.${isSkipped ? " No price λ selects this size." : ""}`
+  if (size === 1) return "No branch pays its price, so the whole spectrum is one band."
+  return isLinear
+    ? `A branch stays while its splits gain more than λ on average, which leaves ${size} bands.`
+    : `The branches that pay their price leave ${size} bands.`
+}
+
+export default ({trees, splits, together, lam, count, branches, bands, price, marker, tangent, caption, readings}) => {
+  const {score, cost, selected_from: selectedFrom} = trees.data
+  if (score.length === 0) return
+  const facts = trees.tags[0], {bySize, isLinear, bar} = facts
   const lambda = 10 ** lam.value
   const row = bySize
-    ? Math.min(Math.round(count.value), leaves.length) - 1
+    ? Math.min(Math.round(count.value), score.length) - 1
     : selectedFrom.findIndex((from) => from <= lambda * (1 + 1e-12))
   if (row < 0) return
 
-  const chosen = Array.from(leaves[row], (node) => band(node, top))
-  if (String(bands.data.high) !== String(chosen.map((b) => b.high)) || branches.data.alpha.length !== 2 * leaves.length - 2) {
-    fadeBranches(branches, leaves[row], leaves.length - 1, top)
-    bands.data = {
-      ...Object.fromEntries(["low", "high", "centre", "level"].map((key) => [key, chosen.map((b) => b[key])])),
-      shade: chosen.map((_, index) => (index % 2 ? 0.04 : 0.18)),
-    }
+  const leaves = Array.from(trees.data.leaves[row]), wanted = [String(leaves), splits.data, facts]
+  // The server's changes come one by one, so the trees may briefly be of another depth than the splits.
+  if (splits.data.gain.length === score.length - 1 && wanted.some((each, at) => each !== drawn[at])) {
+    drawn = wanted
+    fadeBranches(branches, leaves, splits.data)
+    drawBands(bands, leaves, facts)
   }
+  // Only a linear penalty charges every split the same, so that λ has a place among the gains.
+  const marks = isLinear && !bySize ? [Math.min(lambda, bar.brightest)] : []
+  price.data = {gain: marks, left: marks.map(() => bar.left), right: marks.map(() => bar.right)}
   marker.data = {cost: [cost[row]], score: [score[row]]}
   const ends = bySize ? [] : [cost[0], cost[cost.length - 1]]
   tangent.data = {cost: ends, score: ends.map((end) => score[row] + lambda * (end - cost[row]))}
 
+  const told = together.data.text[Math.max(together.data.k.indexOf(row + 1), 0)]
   report(readings[0], `${row + 1}\n${row === 0 ? "band" : "bands"}`)
-  report(readings[1], `${score[row].toFixed(2).replace(/^-(?=0.00)/, "").replace("-", "−")}\n${scoreLabel}`)
-
-  const skipped = Number.isNaN(selectedFrom[row]) ? " No λ selects this size: it lies under the hull." : ""
-  const detail = row === 0 ? "" : `, with a score of ${short(score[row])}${telling(leaves[row], trees.tags[0])}`
-  const size = row === 0 ? "the whole spectrum as one band" : `${row + 1} bands`
-  write(caption, bySize
-    ? `The best tree of this size has ${size}${detail}.${skipped}`
-    : `At λ = ${short(lambda)}, the splits that pay for their penalty leave ${size}${detail}.`)
+  report(readings[1], `${score[row].toFixed(2).replace(/^-(?=0.00)/, "").replace("-", "−")}\n${facts.scoreLabel}`)
+  report(readings[2], told ? `${told} of ${facts.entropy.toFixed(2)}\nnats told together, held out` : "")
+  write(caption, rule(row + 1, Number.isNaN(selectedFrom[row]), facts) + telling(leaves, facts))
 }

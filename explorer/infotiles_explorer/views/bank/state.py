@@ -13,8 +13,10 @@ from infotiles.frontend.banks import (
 )
 from infotiles.frontend.nodes import PENALTIES
 
+from ...reports.banks import criterion_name
 from ...runtime.settings import SEED, Choice, Choices, Number, Pattern, Switch, Text, Typed, Whole
 from ..reading import OWN_SOURCES, ReadingState
+from .hints import HINTS
 
 TABS = {
     "Tree": "tree",
@@ -24,7 +26,7 @@ TABS = {
     "Compare wavelets": "compare",
 }
 SOURCES = {
-    "Vowels, hisses and a hum": "sounds",
+    "Vowels, hisses, hum": "sounds",
     "Synthetic vowels": "vowels",
     "Bands that you plant": "planted",
     "Pure noise": "noise",
@@ -33,6 +35,14 @@ SOURCES = {
 }
 WAVELETS = ["haar", "db2", "db4", "db6", "db8", "db12", "db20", "sym4", "sym8", "sym16", "coif2", "coif5"]
 MAX_DEPTH = 8
+LAST_NODE = 2 ** (MAX_DEPTH + 1) - 2
+DEPTHS = {"To suit the frames": "auto", **{str(depth): depth for depth in range(1, MAX_DEPTH + 1)}}
+WINDOWS = ["none", "hamming", "hann", "blackman"]
+RULES = {criterion_name(criterion): criterion for criterion in CRITERIA}
+RIVALS = RULES | {criterion_name(rival): rival for rival in DISCRIMINANTS}
+MODES = {"By price (λ)": "lambda", "By number of bands": "size"}
+TRENDS = {"linear": "The same", "sqrt": "Falling", "log": "Falling fast", "quadratic": "Rising"}
+PRICES = {f"{TRENDS[penalty]} ({penalty})": penalty for penalty in PENALTIES}
 BANDS = {"As on the tree": "tree", "Let the folds choose": "cv", **{str(size): size for size in SIZES}}
 CLASSIFIERS = {"A normal for each class": "gaussian", "A mixture for each class": "mixture"}
 USUAL_RIVALS = ("joint", "energy", "uniform")
@@ -54,34 +64,38 @@ class Edits(NamedTuple):
 @dataclass(frozen=True)
 class BankState(ReadingState):
     tab: Annotated[str, Choice("", TABS)] = "tree"
-    data: Annotated[str, Choice("Data", SOURCES)] = "vowels"
-    planted: Annotated[str, Text("Planted bands (Hz)")] = "1000-1250"
-    amplitude: Annotated[float, Number("Their amplitude", 1, 10, step=0.1)] = 1.5
-    planted_with: Annotated[str, Choice("Planted with", PLANTING)] = "auto"
+    data: Annotated[str, Choice("Data", SOURCES, hint=HINTS["data"])] = "vowels"
+    planted: Annotated[str, Text("Planted bands (Hz)", hint=HINTS["planted"])] = "1000-1250"
+    amplitude: Annotated[float, Number("Their amplitude", 1, 10, step=0.1, hint=HINTS["amplitude"])] = 1.5
+    planted_with: Annotated[str, Choice("Planted with", PLANTING, hint=HINTS["planted_with"])] = "auto"
+    classes: Annotated[str, Text("Only these classes", hint=HINTS["classes"])] = ""
 
-    wavelet: Annotated[str, Choice("Wavelet", WAVELETS)] = "db4"
-    depth: Annotated[int | str, Choice("Depth", ["auto", *range(1, MAX_DEPTH + 1)])] = "auto"
-    window: Annotated[str, Choice("Window", ["none", "hamming", "hann", "blackman"])] = "none"
-    criterion: Annotated[str, Choice("Criterion", CRITERIA)] = "cmi"
-    loudness: Annotated[str, Choice("Loudness", LOUDNESS)] = "auto"
-    penalty: Annotated[str, Choice("Penalty", list(PENALTIES))] = "linear"
-    shuffle: Annotated[bool, Switch("Shuffle the labels")] = False
+    wavelet: Annotated[str, Choice("Wavelet", WAVELETS, hint=HINTS["wavelet"])] = "db4"
+    depth: Annotated[int | str, Choice("Depth", DEPTHS, hint=HINTS["depth"])] = "auto"
+    window: Annotated[str, Choice("Window", WINDOWS, hint=HINTS["window"])] = "none"
+    criterion: Annotated[str, Choice("Criterion", RULES, hint=HINTS["criterion"])] = "cmi"
+    loudness: Annotated[str, Choice("Loudness", LOUDNESS, hint=HINTS["loudness"])] = "auto"
+    penalty: Annotated[str, Choice("Price of each further band", PRICES, hint=HINTS["penalty"])] = "linear"
+    shuffle: Annotated[bool, Switch("Shuffle the labels", hint=HINTS["shuffle"])] = False
     seed: Annotated[int, SEED] = 0
-    mode: Annotated[str, Choice("Choose the tree", {"By λ": "lambda", "Best of k bands": "size"})] = "lambda"
+    mode: Annotated[str, Choice("Choose the tree", MODES, hint=HINTS["mode"])] = "lambda"
     lam: Annotated[float | None, Number("", 0, LARGEST_LAMBDA)] = None
     k: Annotated[int, Whole("", 1, 2**MAX_DEPTH)] = READABLE_SIZES[1]
-    node: Annotated[int | None, Typed("Node to inspect (0 is the root)", 0, 2**MAX_DEPTH - 2)] = None
+    has_played: bool = False
+    """Whether the visitor has moved the tree's player since the controls last changed."""
+    node: Annotated[int | None, Typed("Split to inspect", 0, 2**MAX_DEPTH - 2, hint=HINTS["node"])] = None
+    hull: Annotated[bool, Switch()] = False
 
-    bands: Annotated[int | str, Choice("Number of bands", BANDS)] = "tree"
-    rivals: Annotated[tuple[str, ...], Choices("Compare with", [*CRITERIA, *DISCRIMINANTS])] = USUAL_RIVALS
-    classifier: Annotated[str, Choice("Classifier", CLASSIFIERS)] = "gaussian"
-    folds: Annotated[int, Whole("Folds", 2, 10)] = 5
+    bands: Annotated[int | str, Choice("Number of bands", BANDS, hint=HINTS["bands"])] = "tree"
+    rivals: Annotated[tuple[str, ...], Choices("Compare with", RIVALS, hint=HINTS["rivals"])] = USUAL_RIVALS
+    classifier: Annotated[str, Choice("Classifier", CLASSIFIERS, hint=HINTS["classifier"])] = "gaussian"
+    folds: Annotated[int, Whole("Folds", 2, 10, hint=HINTS["folds"])] = 5
     splits: Annotated[str, Text()] = ""
     start: Annotated[str, START] = ""
     """The bank with which the edits began; see `handmade.Start`."""
     history: tuple[Edits, ...] = ()
     """What Undo goes back to, the latest last."""
-    band: Annotated[int | None, Typed("Node to edit (0 is the root)", 0, 2 ** (MAX_DEPTH + 1) - 2)] = None
+    band: Annotated[int | None, Typed("Band to edit", 0, LAST_NODE, hint=HINTS["band"])] = None
     example: Annotated[int, Whole("", 0, MAX_CLASSES - 1)] = 0
 
     @property
@@ -121,7 +135,7 @@ class BankState(ReadingState):
 
     def for_new_classes(self) -> Self:
         """Bands made by hand are frequencies, which other labels leave as they are."""
-        return replace(self, lam=None, node=None, example=0, exclude="")
+        return replace(self, lam=None, node=None, example=0, exclude="", classes="")
 
     def for_new_data(self) -> Self:
         # A lesson compares the built-in data at one size.

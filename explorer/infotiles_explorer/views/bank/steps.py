@@ -9,14 +9,15 @@ import infotiles as it
 from infotiles.frontend.nodes import Node
 from infotiles.frontend.runtime import cached_property
 
-from ...reports.recordings import classes_in
+from ...reports.recordings import names_in
 from ...runtime.results import Results
 from ...runtime.settings import numbers_in
 from ...runtime.steps import Step, call, given
 from ...shell.recorder.takes import read_recorded
 from ..reading import FRAMING
 from . import handmade
-from .state import BankState
+from .picker import picked_in
+from .state import MAX_DEPTH, BankState
 
 MAX_PLANTED = 4
 
@@ -29,7 +30,7 @@ class BankSteps:
     results: Results
 
     @cached_property
-    def source(self) -> Step[it.Signals]:
+    def all_classes(self) -> Step[it.Signals]:
         """With every class, and the true labels."""
         state = self.state
         if state.data == "own" and state.served:
@@ -54,8 +55,35 @@ class BankSteps:
         return source.kept("source", shared=True).named("source")
 
     @cached_property
+    def class_names(self) -> list[str]:
+        table = call(it.Signals.summary, self.all_classes).kept("summary", shared=True)
+        return [str(name) for name in self.results.of(table).index]
+
+    @cached_property
+    def picked(self) -> list[str]:
+        """Empty if all classes are compared."""
+        names = picked_in(self.state.classes, self.class_names) if self.state.classes else []
+        if not set(names) <= set(self.class_names):
+            self.results.of(call(it.Signals.only, self.all_classes, names))  # It says which is unknown.
+        return names
+
+    @cached_property
+    def source(self) -> Step[it.Signals]:
+        """With the classes that the visitor has picked, and the true labels."""
+        if len(self.picked) == 1:
+            raise it.InputError(
+                f"classes names only “{self.picked[0][:40]}”, and it takes two to tell apart; add another, "
+                "or clear it"
+            )
+        if not self.picked:
+            return self.all_classes
+        return call(it.Signals.only, self.all_classes, self.picked).named("picked")
+
+    @cached_property
     def excluded(self) -> list[str]:
-        return classes_in(self.state.exclude, self.results.of(self.source)) if self.state.exclude else []
+        """Those that are gone already, because others were picked, are not listed."""
+        names = names_in(self.state.exclude, self.class_names) if self.state.exclude else []
+        return [name for name in names if not self.picked or name in self.picked]
 
     @cached_property
     def included(self) -> Step[it.Signals]:
@@ -161,6 +189,12 @@ class BankSteps:
     def accuracy_of(self, criterion: str, n_bands: int | str | list[Node]) -> Step[it.Accuracy]:
         accuracy = call(it.BankStudy.accuracy, self.study, criterion, n_bands)
         return accuracy.kept("accuracy", 16, shared=True).named("accuracy")
+
+    def information_of(self, size: int) -> Step[float]:
+        """What the tree's bands tell together. A mixture would be too slow to follow the player."""
+        study = BankSteps(replace(self.state, classifier="gaussian"), self.results).study
+        information = call(it.BankStudy.information, study, self.state.criterion_of_gains, size)
+        return information.kept("information", 2**MAX_DEPTH, shared=True)
 
     def accuracy_under(self, wavelet: str, window: str) -> Step[float]:
         """Of as many bands, on the same signals and folds, with another transform."""

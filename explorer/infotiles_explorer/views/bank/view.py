@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
+import panel as pn
 from bokeh.models import LayoutDOM
 
 import infotiles as it
@@ -23,6 +25,7 @@ from .aside import SetAside
 from .data import DataTab
 from .edit import EditTab
 from .handmade import fingerprint
+from .picker import ClassPicker
 from .state import BankState
 from .steps import BankSteps, served_signals
 from .tab import Tab
@@ -49,6 +52,7 @@ class BankView(View[BankState, tuple[str, Any]]):
         "data",
         "planted",
         "amplitude",
+        "classes",
         "exclude",
         "mode",
         "bands",
@@ -75,12 +79,18 @@ class BankView(View[BankState, tuple[str, Any]]):
         super().__init__(store, say)
         self.reader = reader_of_recordings(
             self,
-            lambda state: BankSteps(state, self.results).source,
+            lambda state: BankSteps(state, self.results).all_classes,
             lambda state: replace(state, tab="data"),
         )
         self._tabs = Tabs(store, "tab", self.change, lambda name: TABS[name](self))
-        self.body = self._tabs.layout
-        self.body.insert(1, SetAside(self).layout)
+        self._picker = ClassPicker(partial(self.change, "classes"), say)
+        self._class_names: list[str] = []
+        bar, pages = self._tabs.layout
+        bar.styles = {"flex": "1 1 560px"}
+        # A lesson's frame hides the tabs, and the picker with them.
+        picker = pn.pane.Bokeh(self._picker.menu, margin=0, visible=bar.param.visible)
+        top = pn.Row(bar, picker, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+        self.body = pn.Column(top, SetAside(self).layout, pages, sizing_mode="stretch_both")
         self.recorder = Recorder(store, lambda state: state.data == "record", self._receive_recorded)
 
     @classmethod
@@ -93,23 +103,25 @@ class BankView(View[BankState, tuple[str, Any]]):
 
     def played(self, state: BankState) -> set[str]:
         """The other tabs take the number of bands from the tree, and must follow a late move."""
-        return {"lam", "k"} if state.tab == "tree" else set()
+        return {"lam", "k", "hull"} if state.tab == "tree" else set()
 
     def unused(self, state: BankState) -> set[str]:
         used = {"data", "seed", *TABS[state.tab].uses}
         if state.data == "planted":
             used |= {"planted", "amplitude", "planted_with"}
-        if state.exclude:
-            used.add("exclude")
+        used |= {name for name in ("classes", "exclude") if getattr(state, name)}
         return {*self.in_sight, *self.under_more} - used
 
     def adjusted(self, state: BankState, changed: str) -> BankState:
+        state = replace(state, has_played=False)
         if changed == "data":
             return state if self.reader.is_pending_for(state) else state.for_new_data()
         if changed in ("pattern", "label"):
             return state.for_new_classes()
+        if changed == "classes":
+            return replace(state, lam=None, example=0)
         if changed == "depth":
-            return self.state.at_depth(state.depth)
+            return replace(state, depth=self.state.depth).at_depth(state.depth)
         if changed == "wavelet" and state.tab == "compare":
             return replace(self.state.with_planting_pinned(), wavelet=state.wavelet)
         if changed in ("criterion", "penalty", "loudness"):
@@ -117,10 +129,13 @@ class BankView(View[BankState, tuple[str, Any]]):
         return state.without_edits() if changed in ("criterion", "bands") else state
 
     def compute(self, state: BankState) -> Iterator[tuple[str, Any]]:
-        for scene in TABS[state.tab].compute(BankSteps(state, self.results)):
+        steps = BankSteps(state, self.results)
+        self._class_names = steps.class_names
+        for scene in TABS[state.tab].compute(steps):
             yield state.tab, scene
 
     def draw(self, scene: tuple[str, Any]) -> None:
+        self._picker.show(self._class_names, self.state.classes, self.state.exclude)
         self._tabs.pages[scene[0]].draw(scene[1], self.state)
 
     def recipe(self, state: BankState) -> Recipe:
@@ -136,9 +151,10 @@ class BankView(View[BankState, tuple[str, Any]]):
         return figure
 
     def _drawn(self, kind: type[Tab[Any]], state: BankState) -> Any:
-        tab, has_one_scene = kind(None), kind in (TreeTab, DataTab)
-        # After its one scene, a tab may go on to complain of a setting that it has worked around.
-        *_, scene = islice(tab.compute(BankSteps(state, self.results)), 1 if has_one_scene else None)
+        # A saved player cannot ask for what it lacks.
+        tab, steps = kind(None), BankSteps(replace(state, has_played=True), self.results)
+        # After its one scene, the Data tab may go on to complain of a setting that it has worked around.
+        *_, scene = islice(tab.compute(steps), 1 if kind is DataTab else None)
         tab.draw(scene, state)
         return tab.layout
 
