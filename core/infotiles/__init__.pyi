@@ -3,6 +3,7 @@ from ._support.errors import DataWarning as DataWarning
 from ._support.errors import InputError as InputError
 from .banks.bands import band_response as band_response
 from .banks.bands import band_signal as band_signal
+from .banks.classes import class_spectra as class_spectra
 from .banks.classifiers import ClassMixtures as ClassMixtures
 from .banks.classifiers import ShrunkGaussian as ShrunkGaussian
 from .banks.filter_bank import FilterBank as FilterBank

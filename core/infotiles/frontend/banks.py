@@ -2,6 +2,7 @@
 
 from ..banks.bands import example_of
 from ..banks.choice import CRITERIA
+from ..banks.classes import sound_of
 from ..banks.discriminants import DISCRIMINANTS
 from ..banks.search import MAX_CLASSES, SIZES
 from ..packets.analysis import READABLE_SIZES
@@ -17,4 +18,5 @@ __all__ = [
     "READABLE_SIZES",
     "SIZES",
     "example_of",
+    "sound_of",
 ]

@@ -1,5 +1,6 @@
 """What stands over a picture: its answer in large numbers, a sentence on what they mean, and small print."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bokeh.layouts import column, row
@@ -20,9 +21,11 @@ SHARES = """
 class Headline:
     """The words stand beside `count` readings, or under them where there is no room."""
 
-    def __init__(self, sentence: str, note: str, count: int, **options: Any) -> None:
-        """`sentence` and `note` are the names of those texts."""
-        self.readout = Readout(count, **options)
+    def __init__(
+        self, sentence: str, note: str, count: int, readout: str = "readout", **options: Any
+    ) -> None:
+        """`sentence`, `note` and `readout` are the names of those parts."""
+        self.readout = Readout(count, readout, **options)
         self.sentence = plain_text(sentence, styles={"font-size": type_size(15)}, **options)
         self.note = small_text(note)
         shares = SHARES.format(readout=type_size(READING_WIDTH * count), words=type_size(330))
@@ -34,6 +37,10 @@ class Headline:
             stylesheets=[shares],
             margin=(0, 0, 4, 0),
         )
+
+    def show(self, readings: Sequence[str], sentence: str, note: str) -> None:
+        self.readout.show(*readings)
+        self.sentence.text, self.note.text = sentence, note
 
 
 def tool_row(*parts: Any, **options: Any) -> Row:

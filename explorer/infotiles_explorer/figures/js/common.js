@@ -1,6 +1,7 @@
 // Precedes every script.
 
 const partOf = (view, selector) => view?.el?.shadowRoot?.querySelector(selector) ?? undefined
+const typeScale = (view) => (view && +getComputedStyle(view.el).getPropertyValue("--type-scale")) || 1
 const textOf = (view) => partOf(view, ".bk-clearfix")
 
 // Changes a line of text in place. Setting `div.text` would lay out the whole page again.

@@ -2,8 +2,6 @@
 const rowsOf = (source, keys, keep) =>
   Object.fromEntries(keys.map((key) => [key, Array.from(source.data[key]).filter((_, row) => keep(row))]))
 
-const typeScale = (view) => (view && +getComputedStyle(view.el).getPropertyValue("--type-scale")) || 1
-
 // On a small plane, a number gives way to any that it would cover. Those of `first` go before the rest.
 function badgesOf(shown, plane, first) {
   const view = Bokeh.index.find_one(plane)
