@@ -60,7 +60,8 @@ def test_a_tab_is_legible_at_each_size_and_accessible(visit, query):
     page.settle()
     assert grave_faults(page) == []
     page.page.get_by_label("Toggle theme").click()
-    page.settle()
+    page.until(lambda: "theme" in page.query())
+    page.finished()
     assert grave_faults(page) == []
 
 
@@ -85,3 +86,27 @@ def test_on_a_phone_the_drawer_starts_closed_and_a_menu_leads_to_each_view(visit
     page.page.locator("summary").filter(has_text="Cells").tap()
     page.read("right heading", "model.setv({width: 900, sizing_mode: 'fixed', text: 'wide '.repeat(99)})")
     page.until(lambda: "right heading leaves the window" in page.page.evaluate("illegible()"))
+
+
+def test_each_control_has_a_hint():
+    unexplained = [
+        f"{name}.{key}"
+        for name, kind in VIEWS.items()
+        for key, setting in kind.schema({}).settings.items()
+        if setting.label and not setting.hint
+    ]
+    assert unexplained == []
+
+
+def test_a_hint_shows_under_the_pointer_and_for_the_keyboard(visit):
+    page = visit("view=tradeoff&part=cart&points=100")
+    slider = page.page.get_by_role("slider", name="Blur")
+    hint = """(input) => (({content, display}) => display === "none" ? "" : content)(
+        getComputedStyle(input.getRootNode().host, "::after"))"""
+    assert slider.evaluate(hint) == ""
+    slider.hover(force=True)
+    assert VIEWS["tradeoff"].schema({}).settings["blur"].hint in slider.evaluate(hint)
+    page.page.mouse.move(0, 0)
+    assert slider.evaluate(hint) == ""
+    page.page.get_by_role("combobox").first.press("Tab")
+    assert slider.evaluate(hint)

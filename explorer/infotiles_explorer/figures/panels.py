@@ -12,12 +12,15 @@ from .style import BUTTON_STYLE, GREY, plain_text, script, type_size
 
 NUMBER = {"font-size": type_size(26), "font-weight": "600", "line-height": "1.1", "white-space": "nowrap"}
 LABEL = {"font-size": type_size(13), "white-space": "pre-line", "line-height": "1.2"}
-HINTED = """
-:host([data-hint]) { cursor: help; text-decoration: underline dotted #808890; }
-:host([data-hint]:hover)::after, :host([data-hint]:focus)::after {
-  content: attr(data-hint); position: absolute; top: 100%; left: 0; z-index: 200; width: min(240px, 44vw);
-  padding: 6px 9px; border-radius: 4px; color: #fff; background: #38424c; pointer-events: none;
-}"""
+HINT_BOX = """
+position: absolute; top: 100%; left: 0; z-index: 200; padding: 6px 9px; border-radius: 4px;
+color: #fff; background: #38424c; pointer-events: none;
+"""
+HINTED = f"""
+:host([data-hint]) {{ cursor: help; text-decoration: underline dotted #808890; }}
+:host([data-hint]:hover)::after, :host([data-hint]:focus)::after {{
+  content: attr(data-hint); width: min(240px, 44vw); {HINT_BOX}
+}}"""
 WHOLE = {"min-width": "min-content"}
 # A legend takes its colours before it meets the page's theme, so it gets some that suit either.
 LEGIBLE = {"label_text_color": GREY, "background_fill_alpha": 0, "border_line_alpha": 0, "spacing": 8}

@@ -33,6 +33,8 @@ THEME = {
 PAGE_STYLE = {
     "& .MuiAppBar-root": {"backgroundColor": "#14324a", "color": "#fff", "boxShadow": "none"},
     "& .MuiToolbar-root": {"minHeight": "44px"},
+    # The page keeps an invisible, unnamed busy bar even when it is asked for none.
+    "& .MuiAppBar-root .MuiLinearProgress-root": {"display": "none"},
     # What a small window cannot hold is scrolled to.
     "& main > .MuiBox-root, & main > .MuiBox-root > .MuiBox-root": {"overflow": "auto"},
     "@media (max-width: 599px)": {

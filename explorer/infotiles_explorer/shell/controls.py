@@ -1,13 +1,24 @@
 """A widget for each kind of setting."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
+from ..figures.panels import HINT_BOX
 from ..runtime.settings import MAX_TEXT, Choice, Choices, Count, Number, Switch, Typed, Whole
 from ..runtime.state import Store
+
+# Material's own hint opens only from a small icon, which neither a finger nor the keyboard reaches.
+HINTED = f"""
+:host::after {{ content: var(--hint); display: none; right: 0; font: 13px / 1.3 sans-serif; {HINT_BOX} }}
+:host(:hover)::after {{ display: block; animation: hint 0.5s step-end; }}
+:host(:not(:hover)):has(:focus-visible)::after {{ display: block; animation: glimpse 5s step-end forwards; }}
+@keyframes hint {{ from {{ opacity: 0; }} }}
+@keyframes glimpse {{ to {{ visibility: hidden; }} }}
+"""
 
 
 def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) -> Any:
@@ -29,7 +40,11 @@ def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) 
 
     value = shown(getattr(store.state, name))
     common = {"label": setting.label, "value": value, "sizing_mode": "stretch_width", "margin": (7, 14)}
-    common |= {"description": setting.hint} if setting.hint else {}
+    if setting.hint:
+        common |= {
+            "styles": {"--hint": json.dumps(setting.hint, ensure_ascii=False)},
+            "stylesheets": [HINTED],
+        }
     if isinstance(setting, Choices):
         widget = pmui.MultiChoice(options=setting.options, **common)
     elif isinstance(setting, Choice):

@@ -1,4 +1,4 @@
-"""The bar over every view: links to the others and to the manual, and buttons to copy the link and to present."""
+"""The bar over every view: links to the others and the manual, and buttons to copy the link and present."""
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape

@@ -31,6 +31,22 @@ TIME_UNITS = {
     **{"Seconds": "s", "Milliseconds": "ms", "Microseconds": "us", "100 ns": "100ns", "Nanoseconds": "ns"},
     "Samples": "samples",
 }
+HINTS = {
+    "pattern": "The parts of a file's name, as in {label}_{speaker}_{take}.",
+    "label": "The part of the name, the column or the tier that holds the class.",
+    "group": "What must never be both trained and tested on, such as a speaker or a machine.",
+    "exclude": "Classes that are not to be used, such as pauses, with commas between them.",
+    "rows": "A row of a table can be a whole signal, or one moment of a log.",
+    "time": "The column that holds a log's times.",
+    "time_unit": "The unit of the times in a log or a file of labels.",
+    "channels": "The names or numbers of the channels to keep, with commas between them.",
+    "variable": "The array that holds the signal, where a file has several.",
+    "frame": "The length of the pieces that are told apart. Longer ones show narrower bands.",
+    "hop": "The distance from the start of one frame to the start of the next.",
+    "sample_rate": "Samples in a second, for files that do not state it.",
+    "resample": "Convert all recordings to this rate first.",
+    "mono": "Mix each recording's channels into one.",
+}
 NO_UPLOAD = "Upload recordings: several files, or a zip. A link holds the settings, but never the files"
 
 Value = TypeVar("Value")
@@ -47,20 +63,20 @@ class ReadingState(UploadState):
     served: Step[Any] | None = None
     """The operator's own recordings."""
 
-    pattern: Annotated[str, Text("Pattern of the names")] = ""
-    label: Annotated[str, Text("Label: a part or column")] = ""
-    group: Annotated[str, Text("Group: a part or column")] = ""
-    exclude: Annotated[str, Text("Classes to leave out")] = ""
-    rows: Annotated[str, Choice("What the rows hold", ROWS)] = "auto"
-    time: Annotated[str, Text("Time column")] = ""
-    time_unit: Annotated[str, Choice("Time unit", TIME_UNITS)] = "auto"
-    channels: Annotated[str, Text("Channels to read")] = ""
-    variable: Annotated[str, Text("Variable (.mat, .npz)")] = ""
-    frame: Annotated[str, Text("Frame (samples)")] = ""
-    hop: Annotated[str, Text("Hop (samples)")] = ""
-    sample_rate: Annotated[str, Text("Sample rate (Hz)")] = ""
-    resample: Annotated[str, Text("Resample to (Hz)")] = ""
-    mono: Annotated[bool, Switch("Average the channels (mono)")] = False
+    pattern: Annotated[str, Text("Pattern of the names", hint=HINTS["pattern"])] = ""
+    label: Annotated[str, Text("Label: a part or column", hint=HINTS["label"])] = ""
+    group: Annotated[str, Text("Group: a part or column", hint=HINTS["group"])] = ""
+    exclude: Annotated[str, Text("Classes to leave out", hint=HINTS["exclude"])] = ""
+    rows: Annotated[str, Choice("What the rows hold", ROWS, hint=HINTS["rows"])] = "auto"
+    time: Annotated[str, Text("Time column", hint=HINTS["time"])] = ""
+    time_unit: Annotated[str, Choice("Time unit", TIME_UNITS, hint=HINTS["time_unit"])] = "auto"
+    channels: Annotated[str, Text("Channels to read", hint=HINTS["channels"])] = ""
+    variable: Annotated[str, Text("Variable (.mat, .npz)", hint=HINTS["variable"])] = ""
+    frame: Annotated[str, Text("Frame (samples)", hint=HINTS["frame"])] = ""
+    hop: Annotated[str, Text("Hop (samples)", hint=HINTS["hop"])] = ""
+    sample_rate: Annotated[str, Text("Sample rate (Hz)", hint=HINTS["sample_rate"])] = ""
+    resample: Annotated[str, Text("Resample to (Hz)", hint=HINTS["resample"])] = ""
+    mono: Annotated[bool, Switch("Average the channels (mono)", hint=HINTS["mono"])] = False
 
     def for_new_data(self) -> Self:
         return replace(self, exclude="")

@@ -13,6 +13,7 @@ from ..runtime.steps import Step, call
 from ..shell.reader.state import WRITING, UploadState
 
 MAX_MEGABYTES = 50
+LABELS_HINT = "Columns whose numbers are only names of classes, such as postcodes."
 MISSING = {"Drop their rows": "drop", "Count as a class": "class"}
 
 
@@ -20,7 +21,7 @@ MISSING = {"Drop their rows": "drop", "Count as a class": "class"}
 class TableReadingState(UploadState):
     reading: ClassVar[tuple[str, ...]] = (*WRITING, "labels")
 
-    labels: Annotated[str, Text("Columns of labels")] = ""
+    labels: Annotated[str, Text("Columns of labels", hint=LABELS_HINT)] = ""
 
     def read(self, file: File) -> Step[pd.DataFrame]:
         return call(it.read_table, file.name, content=content_of(file), **self.options(*self.reading))

@@ -23,9 +23,9 @@ PREVIEW = {
     "background": "#8088901f",
     "padding": "3px 8px",
 }
+NARROW = {"flex": "1 1 160px", "max-width": "230px"}
 CONTROL = {
     "margin": (8, 5, 0, 5),
-    "styles": {"flex": "1 1 160px", "max-width": "230px"},
     "sx": {"& .MuiInputBase-input, & .MuiInputLabel-root, & .MuiTypography-root": {"fontSize": "14px"}},
 }
 BUTTON = {"variant": "text", "size": "small", "margin": (0, 5), "sx": {"textTransform": "none", "py": 0}}
@@ -44,7 +44,7 @@ class ReadingPanel:
         self._preview = plain_text("preview", styles=PREVIEW, margin=(6, 5, 0, 5))
         self._controls = {name: control(store, name, on_input) for name in store.state.reading}
         for widget in self._controls.values():
-            widget.param.update(**CONTROL)
+            widget.param.update(**CONTROL, styles=widget.styles | NARROW)
 
         document = pn.state.curdoc
         self._toggle = pmui.Button(on_click=lambda _: document.add_next_tick_callback(self._flip), **BUTTON)

@@ -12,6 +12,15 @@ AUTO = {"From the file": "auto"}
 WRITING = ("header", "separator", "decimal", "dayfirst", "na", "sheet", "encoding")
 DECIMALS = {**AUTO, "Point": ".", "Comma": ","}
 DATES = {**AUTO, "Day first": "true", "Month first": "false"}
+HINTS = {
+    "header": "The number of the line that names the columns. Lines above it are skipped.",
+    "separator": "The character that stands between two cells.",
+    "decimal": "Whether one and a half is written 1.5 or 1,5.",
+    "dayfirst": "Whether 03/04 is the third of April or the fourth of March.",
+    "na": "Words or numbers that stand for no value, such as -999, with commas between them.",
+    "sheet": "A workbook's sheet, by its name or number, or one table of a zip.",
+    "encoding": "How the text was saved. Set it if accented letters look wrong.",
+}
 # Options that are typed as text, and that the library takes in another form.
 NUMBERS = {"header": 1, "sample_rate": 8000, "resample": 8000, "frame": 256, "hop": 64}
 LISTS = {"na", "labels", "channels"}
@@ -27,13 +36,13 @@ class UploadState:
     """The options that belong to one upload. Their controls stand beside its preview."""
 
     files: tuple[File, ...] = ()
-    header: Annotated[str, Text("Header line, 0 if none")] = ""
-    separator: Annotated[str, Text("Separator, as ; or tab")] = ""
-    decimal: Annotated[str, Choice("Decimal mark", DECIMALS)] = "auto"
-    dayfirst: Annotated[str, Choice("Dates (dayfirst)", DATES)] = "auto"
-    na: Annotated[str, Text("Words for missing (na)")] = ""
-    sheet: Annotated[str, Text("Sheet")] = ""
-    encoding: Annotated[str, Text("Encoding, as cp1252")] = ""
+    header: Annotated[str, Text("Header line, 0 if none", hint=HINTS["header"])] = ""
+    separator: Annotated[str, Text("Separator, as ; or tab", hint=HINTS["separator"])] = ""
+    decimal: Annotated[str, Choice("Decimal mark", DECIMALS, hint=HINTS["decimal"])] = "auto"
+    dayfirst: Annotated[str, Choice("Dates (dayfirst)", DATES, hint=HINTS["dayfirst"])] = "auto"
+    na: Annotated[str, Text("Words for missing (na)", hint=HINTS["na"])] = ""
+    sheet: Annotated[str, Text("Sheet", hint=HINTS["sheet"])] = ""
+    encoding: Annotated[str, Text("Encoding, as cp1252", hint=HINTS["encoding"])] = ""
 
     @property
     def uses_upload(self) -> bool:
