@@ -1,4 +1,4 @@
-// Lets one panel fill the figure's space. Only styles change, so the models and the server's work stay as they are.
+// Lets one panel fill the figure's space. The server's models stay as they are.
 const BAR_HEIGHT = 30
 const HIDDEN = {display: "none"}
 const FILLING = {
@@ -46,6 +46,16 @@ function stylesFor(panel, all) {
   return {styles, roomy}
 }
 
+// Shows the axis that the panel had left to another, and returns the way back.
+function ownAxis({main, plots: own}, all) {
+  const lent = !lentAxis(main, own) && lentAxis(main, all.flatMap((each) => each.plots))
+  const axis = main.model.below.find(({type}) => type.endsWith("Axis"))
+  if (!lent || !axis) return () => {}
+  const before = {visible: false, axis_label: axis.axis_label}
+  axis.setv({visible: true, axis_label: lent.model.axis_label}, {sync: false})
+  return () => axis.setv(before, {sync: false})
+}
+
 let restyled = {styles: new Map(), undo: []}
 
 // With no panel, it puts everything back. It returns the view over which there is room for the buttons.
@@ -63,6 +73,7 @@ function showAlone(panel, all) {
       restyled.undo.push(() => style.setProperty(key, before))
     }
   }
+  if (panel) restyled.undo.push(ownAxis(panel, all))
   all[0]?.main.invalidate_layout()
   return roomy
 }

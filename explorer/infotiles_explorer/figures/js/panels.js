@@ -30,5 +30,18 @@ function panels() {
   })
 }
 
+// Stacked plots show their common axis once. This is the view of it, if `plot` relies on another's.
+function lentAxis(plot, others) {
+  const below = ({model}) => model.below.find((each) => each.type.endsWith("Axis") && each.visible)
+  const lender = others.find((other) => other.model.x_range === plot.model.x_range && below(other))
+  return lender && !below(plot) ? lender.views.find_one(below(lender)) : null
+}
+
+// The text that names a plot in place of a title.
+function headingOf(plot) {
+  const boxes = lineage(plot).slice(1).filter((box) => [...box.views.query(isPlot)].length === 1)
+  return boxes.flatMap((box) => box.child_views ?? []).find((view) => view.model.name?.endsWith("heading") && isShown(view))
+}
+
 const nameOf = (plot) => slug(plot.model.name ?? "") || "plot"
 const titleOf = ({main, name}) => (main.model.title?.text || name.replaceAll("-", " ")).replaceAll("\u200b", "")

@@ -3,6 +3,7 @@ const SVG = "http://www.w3.org/2000/svg"
 const XLINK = "http://www.w3.org/1999/xlink"
 const PAPER = "#ffffff"
 const INK = "#1a1a1a"
+const FONT = "Roboto, Helvetica, Arial, sans-serif"
 const PADDING = 6
 // Pixels of a picture within the plot, to one of the screen.
 const FINENESS = 3
@@ -120,14 +121,17 @@ function drawLegend(context, legend, plot) {
   }
 }
 
-function painted(plot) {
+// The whole plot, or one `part` of it.
+function painted(plot, part) {
   return briefly((undo) => {
     inkForPaper(plot, undo)
-    replace(Object.getPrototypeOf(plot.canvas_view.create_layer_svg().ctx), "drawImage", drawFinely, undo)
+    const {ctx} = plot.canvas_view.create_layer_svg()
+    replace(Object.getPrototypeOf(ctx), "drawImage", drawFinely, undo)
     for (const view of plot.views.query(({model}) => model.type === "Legend")) {
       replace(view, "paint", (_paint, legend, context) => drawLegend(context, legend, plot), undo)
     }
-    return plot.export("svg").ctx.get_svg()
+    part?.paint(ctx)
+    return tidy((part ? ctx : plot.export("svg").ctx).get_svg(), plot)
   })
 }
 
@@ -143,7 +147,7 @@ function tidy(drawing, plot) {
   for (const text of drawing.querySelectorAll("text")) {
     const size = text.getAttribute("font-size")
     if (size.endsWith("em")) text.setAttribute("font-size", `${parseFloat(size) * em}px`)
-    text.setAttribute("font-family", "Roboto, Helvetica, Arial, sans-serif")
+    text.setAttribute("font-family", FONT)
     text.textContent = text.textContent.replace(NOT_IN_XML, "")
     if (text.getAttribute("stroke-opacity") === "0" && text.getAttribute("fill") === "none") text.remove()
   }
@@ -174,16 +178,48 @@ function closedUp(boxes, start, end) {
   return [boxes.map((box) => places.get(box)), Math.ceil(reached - dropped + PADDING)]
 }
 
+function headingParts(heading, width) {
+  const style = getComputedStyle(heading.el), size = parseFloat(style.fontSize), lines = []
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), {font: `${size}px ${FONT}`})
+  for (const line of textOf(heading).textContent.replace(NOT_IN_XML, "").split("\n")) {
+    line.split(" ").forEach((word, at) => {
+      const fits = at > 0 && ruler.measureText(`${lines.at(-1)} ${word}`).width < width - 2 * PADDING
+      lines.push(fits ? `${lines.pop()} ${word}` : word)
+    })
+  }
+  const look = {x: PADDING, fill: INK, "font-family": FONT, "font-size": size}
+  return [lines.map((line, at) => element("text", {...look, y: (at + 1) * 1.25 * size}, line)), (lines.length + 0.5) * 1.25 * size]
+}
+
+// Each piece is a place on the page, and the elements that go there.
+function* piecesOf(plot, shown) {
+  const {left, right, top, bottom, width} = boxOf(plot), heading = headingOf(plot)
+  yield {left, right, top, bottom, parts: painted(plot)}
+  if (heading) {
+    const [parts, height] = headingParts(heading, width)
+    yield {left, right, top: top - height, bottom: top, parts}
+  }
+  const axis = !lentAxis(plot, shown) && lentAxis(plot, plots().filter(isShown))
+  if (axis) {
+    const [own, lender] = [plot, axis.plot_view].map(({frame}) => frame.bbox)
+    const shift = element("g", {transform: `translate(${own.left - lender.left} ${-lender.bottom})`}, ...painted(axis.plot_view, axis))
+    // Its ticks are true only under a frame of the same width.
+    if (Math.abs(own.width - lender.width) <= 1) {
+      yield {left, right, top: top + own.bottom, bottom: top + own.bottom + axis.bbox.height, parts: [shift]}
+    }
+  }
+}
+
 function svgOf(shown, title) {
-  const boxes = shown.map(boxOf)
-  const [[lefts, width], [tops, height]] = [closedUp(boxes, "left", "right"), closedUp(boxes, "top", "bottom")]
+  const pieces = shown.flatMap((plot) => [...piecesOf(plot, shown)])
+  const [[lefts, width], [tops, height]] = [closedUp(pieces, "left", "right"), closedUp(pieces, "top", "bottom")]
   const file = element(
     "svg", {width, height, viewBox: `0 0 ${width} ${height}`},
     element("title", {}, title.replace(NOT_IN_XML, "")), element("rect", {width, height, fill: PAPER}),
   )
-  shown.forEach((plot, at) => {
+  pieces.forEach(({parts}, at) => {
     const group = file.appendChild(element("g", {transform: `translate(${lefts[at]} ${tops[at]})`}))
-    tidy(painted(plot), plot).forEach((part) => group.append(part))
+    parts.forEach((part) => group.append(part))
   })
   const text = `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(file)}\n`
   return new Blob([text], {type: "image/svg+xml"})
