@@ -36,6 +36,10 @@ class StudyCurves:
         The mean estimate in nats, of shape (curves, sizes), with NaN where the file has no row.
     variance : numpy.ndarray
         The variance over the draws, laid out as `mean` is.
+    taus : tuple of float
+        The τ of each curve, or NaN if its method has none.
+    scales : tuple of float
+        Likewise, the scale of each curve's cell size. It is also NaN where the file states no single one.
 
     Examples
     --------
@@ -58,6 +62,8 @@ class StudyCurves:
     variance: np.ndarray
     _low: np.ndarray
     _high: np.ndarray
+    taus: tuple[float, ...] = ()
+    scales: tuple[float, ...] = ()
 
     @property
     def bias(self) -> np.ndarray:
@@ -188,4 +194,13 @@ def _curves(name: str, rows: pd.DataFrame) -> StudyCurves:
         float(rows["truth"].iloc[0]),
         int(rows["repeats"].min()),
         *(grid[column].to_numpy(float) for column in ("mean", "variance", "low", "high")),
+        _setting(rows, "tau"),
+        _setting(rows, "scale"),
     )
+
+
+def _setting(rows: pd.DataFrame, column: str) -> tuple[float, ...]:
+    """For each curve, the one number that its rows have in `column`, or else NaN."""
+    given = rows[column] if list(rows).count(column) == 1 else pd.Series(np.nan, rows.index)
+    by_curve = pd.to_numeric(given, "coerce").astype(float).groupby(rows["curve"], sort=False)
+    return tuple(by_curve.first().where(by_curve.nunique(dropna=False) == 1).tolist())

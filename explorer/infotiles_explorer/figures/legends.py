@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from bokeh.models import ColumnDataSource, Legend, LegendItem, Plot, Scatter
+from bokeh.models import ColumnDataSource, Legend, LegendItem, Plot, Scatter, Segment
 
 from .style import GREY, literal
 
@@ -15,6 +15,7 @@ WRAPPING = """
 .bk-glyph { margin: -7px -2px -7px -7px; }
 .bk-label { color: inherit !important; }
 """
+LONG = ".bk-glyph { margin: -7px 0; }"
 
 
 class Key(NamedTuple):
@@ -33,29 +34,39 @@ class Keys:
     Through the callbacks of a plot's data, it would reach the Play button.
     """
 
-    def __init__(self, chart: Plot, *keys: Key) -> None:
-        self._source = ColumnDataSource()
+    def __init__(self, chart: Plot, *keys: Key, most: int = ROWS, long: bool = False) -> None:
+        """`long` keys are strokes in which a dash can be told, or bars where the marker is no line."""
+        self._source, self._most = ColumnDataSource(), most
         look = {"fill_color": "colour", "line_color": "colour", "fill_alpha": "fill", "line_width": "width"}
         glyph = Scatter(x="x", y="x", marker="marker", line_dash={"field": "dash"}, **look)
-        self._renderer = chart.add_glyph(self._source, glyph)
+        stroke = {
+            "line_color": "colour",
+            "line_alpha": "fill",
+            "line_width": "stroke",
+            "line_dash": glyph.line_dash,
+        }
+        self._renderer = chart.add_glyph(
+            self._source, Segment(x0="x", y0="x", x1="x", y1="x", **stroke) if long else glyph
+        )
         unframed = {"background_fill_alpha": 0, "border_line_alpha": 0, "padding": 0, "margin": 2}
         # A marker fills less than half of its box.
-        large = {"glyph_width": 32, "glyph_height": 32, "stylesheets": [WRAPPING]}
+        large = {"glyph_width": 32, "glyph_height": 32, "stylesheets": [WRAPPING + LONG * long]}
         self.legend = Legend(location="left", orientation="horizontal", **unframed, **large)
         chart.add_layout(self.legend, "above")
         self._keys: tuple[Key, ...] | None = None
         self.show(*keys)
 
     def show(self, *keys: Key) -> None:
-        """At most ROWS of them. Users' words are safe as labels."""
+        """At most `most` of them. Users' words are safe as labels."""
         if keys == self._keys:
             return
         self._keys = keys
         # The browser may paint new items before it has their rows, so the number of rows never changes.
-        rows = [*keys, *[Key("", GREY)] * (ROWS - len(keys))]
+        rows = [*keys, *[Key("", GREY)] * (self._most - len(keys))]
         self._source.data = {
-            "x": np.full(ROWS, np.nan),
+            "x": np.full(self._most, np.nan),
             "width": [3 if key.marker == "dash" else 1.5 * (key.fill in (0, 1)) for key in rows],
+            "stroke": [2.5 if key.marker == "dash" else 11 for key in rows],
             **{field: [getattr(key, field) for key in rows] for field in Key._fields[1:]},
         }
         self.legend.items = [

@@ -10,15 +10,18 @@ from numpy.typing import ArrayLike
 import infotiles as it
 
 from .bank.tree import BankFigure
-from .cells.panels import CellsFigure, cells_picture
+from .cells.panels import CellsFigure
+from .cells.picture import cells_picture
+from .curve_looks import looks_of
+from .error_table import Study
 from .manifolds.map import MapFigure, map_picture
 from .manifolds.pair import PairFigure, opening_pair, pair_picture
 from .notebook import HEIGHT, WIDTH, SelfShowing
-from .style import METHOD_COLOURS, beside, colours
+from .style import beside
 from .tradeoff.cart import CartFigure
 from .tradeoff.projection import ProjectionFigure
 from .tradeoff.sizes import SizeFigure
-from .trajectories import MAX_CURVES, Study, TrajectoriesFigure
+from .trajectories import MAX_CURVES, TrajectoriesFigure
 
 Result = TypeVar("Result")
 
@@ -55,12 +58,11 @@ def bank_figure(
     figure, path = BankFigure(), it.pruning_path(_checked(analysis, it.BandAnalysis).gains, penalty)
     lam = analysis.opening_lambda(penalty) if lam is None else lam
     figure.show(analysis, path, lam, k or 1, by_size=k is not None)
-    figure.curve.max_width = 400
-    return _sized(figure.header, beside(figure.by_frequency, figure.curve))
+    return _sized(figure.layout)
 
 
 def cells_figure(estimates: it.Estimate | Sequence[it.Estimate], x: ArrayLike, y: ArrayLike) -> Column:
-    """Draw how the cells of one or two estimates are built, each coloured by its term of the sum.
+    """Draw how the cells of one or two estimates are built, each coloured by what it adds for its area.
 
     Parameters
     ----------
@@ -102,7 +104,7 @@ def cells_figure(estimates: it.Estimate | Sequence[it.Estimate], x: ArrayLike, y
 
 
 def trajectories_figure(study: Study) -> Column:
-    """Draw estimates as the sample grows, with bands if there are several draws.
+    """Draw estimates as the sample grows, with bands and a table if there are several draws.
 
     Parameters
     ----------
@@ -123,12 +125,8 @@ def trajectories_figure(study: Study) -> Column:
     """
     if len(_checked(study, it.Trajectories, it.StudyCurves).curves) > MAX_CURVES:
         raise it.InputError(f"at most {MAX_CURVES} curves can be drawn")
-    figure, names = TrajectoriesFigure(), study.curves
-    palette = [METHOD_COLOURS[name] for name in names if name in METHOD_COLOURS]
-    palette = palette if len(set(palette)) == len(names) else colours(len(names))
-    figure.show(study, palette, "Estimate", "", None)
-    if study.repeats > 1:
-        figure.show_bands(study, palette)
+    looks = looks_of(study.curves, study.methods if isinstance(study, it.StudyCurves) else ())
+    (figure := TrajectoriesFigure()).show(study, looks, draws=study if study.repeats > 1 else None)
     return _sized(figure.layout)
 
 

@@ -74,12 +74,6 @@ def method_name(method: str) -> str:
     return METHOD_NAMES.get(method, method.capitalize())
 
 
-def method_colours(methods: Sequence[str]) -> list[str]:
-    """Each method's own colour. If any has none, or two share one, the palette's in turn."""
-    own = [METHOD_COLOURS[method] for method in methods if method in METHOD_COLOURS]
-    return own if len(set(own)) == len(methods) else colours(len(methods))
-
-
 def colours(count: int) -> list[str]:
     return [PALETTE[index % len(PALETTE)] for index in range(count)]
 

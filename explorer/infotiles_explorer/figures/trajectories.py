@@ -2,36 +2,51 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from html import escape
 
 import numpy as np
-from bokeh.layouts import column
-from bokeh.models import ColumnDataSource, HoverTool, NumeralTickFormatter, Range1d
+from bokeh.layouts import column, row
+from bokeh.models import ColumnDataSource, CustomJS, Div, HoverTool, LayoutDOM, NumeralTickFormatter, Range1d
 
 import infotiles as it
 
-from .panels import Readout
+from ..locations import ASSETS
+from .curve_looks import Look
+from .error_table import Published, Study, error_table
+from .legends import Key, Keys
+from .panels import Readout, on_demand
 from .player import Player
-from .style import GREY, drawn_in_browser, literal, plain_text, plot, script
+from .style import GREY, UPRIGHT, beside, drawn_in_browser, plain_text, plot, script, type_size
+from .zoom import Zoom
 
 MAX_CURVES = 24
-LEGEND_COLUMNS = 5
-
-Study = it.Trajectories | it.StudyCurves
+# Of more curves than this, only the nearest to the truth and the farthest have a readout.
+MAX_READ_OUT = 4
+SIDE = f"""
+:host {{ max-width: min({type_size(430)}, 42%); }}
+{UPRIGHT} {{ :host {{ min-height: {type_size(430)} !important; }} }}
+"""
+# Where the legend wraps into many rows, it must not squeeze the curves.
+LEAST_HEIGHT = UPRIGHT + "{{ :host {{ min-height: calc({}px * var(--type-scale, 1)) !important; }} }}"
+TRUTH_HINT = "The exact value for this distribution, drawn as the grey line. One nat is 1.44 bits."
 
 
 class TrajectoriesFigure:
-    """The first draw as curves that the browser plays, and any further draws as bands."""
+    """The first draw as curves that the browser plays, and any further draws as bands and a table."""
 
     def __init__(self) -> None:
-        self.size = Player("upto", "Points so far (log scale)", "Math.round(10 ** tick).toLocaleString('en')")
-        self._curves = ColumnDataSource({"sizes": [], "values": [], "colour": [], "label": []}, name="curves")
+        self.size = Player("upto", "Points so far", "Math.round(10 ** tick).toLocaleString('en')")
+        columns = ("sizes", "values", "colour", "dash", "label")
+        self._curves = ColumnDataSource({key: [] for key in columns}, name="curves")
         self._bands = ColumnDataSource(_band_rows([], [], []), name="bands")
         self._truth = ColumnDataSource({"x": [], "y": []}, name="truth")
-        drawn = drawn_in_browser("drawn", "xs", "ys", "colour", "label")
+        drawn = drawn_in_browser("drawn", "xs", "ys", "colour", "dash", "label")
         heads = drawn_in_browser("heads", "x", "y", "colour", "label")
-        caption = plain_text("caption", syncable=False, min_height=42)
-        self._readout, self._errors = Readout(), Readout(name="errors")
+        caption = plain_text("caption", syncable=False, styles={"min-height": type_size(42)})
+        self._readout = Readout(1 + MAX_READ_OUT, syncable=False)
+        self._readout.explain(TRUTH_HINT)
+        # The table has these too, so only a lesson that asks for them shows them.
+        self._errors = Readout(name="errors")
+        self._errors.layout.visible = False
 
         self._plot = chart = plot(
             "trajectories",
@@ -39,35 +54,32 @@ class TrajectoriesFigure:
             x_range=Range1d(10, 100),
             y_range=Range1d(0, 1),
             min_height=260,
+            min_border_right=24,
+            frame_align=False,
             x_axis_label="Sample size n (log scale)",
         )
-        chart.xaxis.ticker = [digit * 10**power for power in range(8) for digit in (1, 3)]
         chart.xaxis.formatter = NumeralTickFormatter(format="0,0")
-        chart.patches("xs", "ys", source=self._bands, fill_color="colour", fill_alpha=0.18, line_color=None)
-        chart.line(
-            "x",
-            "y",
-            source=self._truth,
-            color=GREY,
-            line_width=2,
-            line_dash="dashed",
-            legend_label="True value",
+        chart.patches(
+            "xs", "ys", source=self._bands, fill_color="colour", fill_alpha="alpha", line_color=None
         )
+        chart.line("x", "y", source=self._truth, color=GREY, line_width=2, line_dash="dashed")
         lines = chart.multi_line(
-            "xs", "ys", source=drawn, color="colour", line_width=2.5, legend_field="label"
+            "xs", "ys", source=drawn, color="colour", line_dash="dash", line_width=2.5, hover_line_width=5
         )
         chart.scatter("x", "y", source=heads, color="colour", size=9)
-        chart.add_tools(
-            HoverTool(
-                renderers=[lines],
-                tooltips=[("", "@label"), ("n", "$snap_x{0,0}"), ("nats", "$snap_y{0.0000}")],
-            )
-        )
-        chart.legend.update(orientation="horizontal", ncols=LEGEND_COLUMNS, padding=0, margin=2)
-        chart.add_layout(chart.legend[0], "above")
-        chart.js_on_change("inner_width", script("legend", legend=chart.legend[0], most=LEGEND_COLUMNS))
+        tips = [("", "@label"), ("n", "$snap_x{0,0}"), ("nats", "$snap_y{0.0000}")]
+        chart.add_tools(HoverTool(renderers=[lines], tooltips=tips))
+        self._keys = Keys(chart, most=MAX_CURVES + 2, long=True)
+        self._zoom = Zoom(chart, drawn, self._bands)
+        numbers = [number for number, _ in self._readout.readings[1:]]
         redraw = script(
-            "growth", curves=self._curves, drawn=drawn, heads=heads, slider=self.size.slider, caption=caption
+            "growth",
+            curves=self._curves,
+            drawn=drawn,
+            heads=heads,
+            slider=self.size.slider,
+            caption=caption,
+            readout=numbers,
         )
         for model, change in [
             (self.size.slider, "value"),
@@ -77,66 +89,141 @@ class TrajectoriesFigure:
         ]:
             model.js_on_change(change, redraw)
         self.size.take_keys(chart)
-        self.layout = column(
-            caption,
-            self._readout.layout,
-            self._errors.layout,
-            self.size.layout,
-            chart,
-            sizing_mode="stretch_both",
-        )
+
+        self._side = _ErrorsSide()
+        wrapping = {"flex-wrap": "wrap", "row-gap": "4px"}
+        self.size.layout.styles = {**self.size.layout.styles, "min-width": "min(420px, 100%)"}
+        tools = row(self.size.layout, self._zoom.layout, sizing_mode="stretch_width", styles=wrapping)
+        words = self._readout.layout, self._errors.layout, caption
+        self.layout = column(*words, tools, beside(chart, self._side.layout), sizing_mode="stretch_both")
 
     def show(
-        self, study: Study, palette: Sequence[str], quantity: str, remark: str, upto: int | None
+        self,
+        study: Study,
+        looks: Sequence[Look],
+        quantity: str = "Estimate",
+        remark: str = "",
+        upto: int | None = None,
+        draws: Study | None = None,
+        published: Mapping[tuple[int, int], Published] | None = None,
+        charts: LayoutDOM | None = None,
     ) -> None:
-        """Show the first draw, or a saved study's mean, as far as the size `upto`."""
-        values, draws = (
+        """Show the first draw of `study`, or a saved one's mean, as far as the size `upto`.
+
+        Any `draws` give the bands, and the table, which also holds what is `published`.
+        """
+        values, means_of = (
             (study.values[0], 1) if isinstance(study, it.Trajectories) else (study.mean, study.repeats)
         )
-        sizes = study.sizes
+        sizes, (names, colours, dashes) = study.sizes, map(list, zip(*looks, strict=True))
+        left, right = float(sizes[0] * 0.9), float(sizes[-1] * 1.1)
+        heights = [[0, study.truth], values, *(draws.band() if draws else ())]
+        self._zoom.frame(left, right, *_limits(np.concatenate([np.ravel(each) for each in heights])))
         self._plot.yaxis.axis_label = f"{quantity} (nats)"
-        self._plot.x_range.update(start=sizes[0] * 0.9, end=sizes[-1] * 1.1)
-        highest = max(1.3 * study.truth, 1.1 * np.nanquantile(values, 0.97), 0.05)
-        self._plot.y_range.update(start=-0.03 * highest, end=highest)
-        self._truth.data = {"x": [sizes[0] * 0.9, sizes[-1] * 1.1], "y": [study.truth] * 2}
-        self._curves.tags = [{"truth": study.truth, "remark": remark, "draws": draws}]
+        self._plot.stylesheets = [LEAST_HEIGHT.format(340 + 20 * len(looks))]
+        self._truth.data = {"x": [left, right], "y": [study.truth] * 2}
+        keys = [Key("True value", GREY, "dash", dash="dashed")]
+        keys += [Key(look.name, look.colour, "dash", dash=look.dash) for look in looks]
+        self._keys.show(*keys, *([Key("Middle 90% of the draws", GREY, "square", 0.3)] if draws else []))
+        self._show_bands(draws, looks)
+        self._side.show(error_table(draws, names, published or {}) if draws else "", charts)
+        if draws:
+            remark = f" At each n, a band holds the middle 90% of {draws.repeats:,} draws' estimates.{remark}"
+        featured = self._read_out(study.truth, values, looks)
+        self._curves.tags = [
+            {"truth": study.truth, "remark": remark, "draws": means_of, "featured": featured}
+        ]
         self._curves.data = {
             "sizes": [sizes] * len(values),
             "values": list(values.copy()),
-            "colour": list(palette),
-            "label": list(map(literal, study.curves)),
+            "colour": colours,
+            "dash": dashes,
+            "label": names,
         }
         self.size.offer(
             np.log10(sizes).tolist(), math.log10(np.clip(upto or sizes[-1], sizes[0], sizes[-1])), step=0.001
         )
-        self._bands.data = _band_rows([], [], [])
-        last = [
-            (f"{value:.2f} nats\n{name}, n = {sizes[-1]:,}", colour)
-            for name, value, colour in zip(study.curves, values[:, -1], palette, strict=True)
-            if np.isfinite(value)
-        ]
-        readings, colours = zip((f"{study.truth:.2f} nats\ntrue value", GREY), *last, strict=True)
-        self._readout.show(*readings, colours=colours)
-        self._errors.show()
 
-    def show_bands(self, study: Study, palette: Sequence[str]) -> None:
+    def _read_out(self, truth: float, values: np.ndarray, looks: Sequence[Look]) -> list[int]:
+        """It returns the curves that have a readout, whose numbers then follow the player."""
+        ends = np.array([row[np.isfinite(row)][-1] if np.isfinite(row).any() else np.nan for row in values])
+        featured, roles = list(range(len(looks))), [""] * len(looks)
+        if len(looks) > MAX_READ_OUT:
+            ranked = [at for at in np.argsort(np.abs(values[:, -1] - truth)) if np.isfinite(values[at, -1])]
+            featured = list(dict.fromkeys(map(int, ranked[:1] + ranked[-1:])))
+            roles = ["ends nearest: ", "ends farthest: "]
+        readings = [f"{truth:.3f} nats\ntrue value"]
+        readings += [
+            f"{ends[at]:.3f} nats\n{role}{looks[at].name}" for at, role in zip(featured, roles, strict=False)
+        ]
+        self._readout.show(*readings, colours=[GREY, *(looks[at].colour for at in featured)])
+        for at, place in enumerate(self._readout.layout.children):
+            place.visible = at < len(readings)
+        return featured
+
+    def _show_bands(self, draws: Study | None, looks: Sequence[Look]) -> None:
         """Shade the middle 90% of the draws."""
-        outlines = [np.concatenate([low, high[::-1]]) for low, high in zip(*study.band(), strict=True)]
-        around = np.concatenate([study.sizes, study.sizes[::-1]])
+        if draws is None:
+            self._bands.data = _band_rows([], [], [])
+            return
+        outlines = [np.concatenate([low, high[::-1]]) for low, high in zip(*draws.band(), strict=True)]
+        around = np.concatenate([draws.sizes, draws.sizes[::-1]])
         self._bands.data = _band_rows(
             [around[np.isfinite(outline)] for outline in outlines],
             [outline[np.isfinite(outline)] for outline in outlines],
-            list(palette),
+            [look.colour for look in looks],
         )
+        # No lesson takes its panels from a figure that is on a page.
+        if self.layout.document is not None:
+            return
         errors = [
-            (f"{value.replace('-', '−')}\n{measure}, {name}", colour)
-            for name, bias, variance, colour in zip(
-                study.curves, study.bias[:, -1], study.variance[:, -1], palette, strict=True
-            )
+            (f"{value.replace('-', '−')}\n{measure}, {look.name}", look.colour)
+            for look, bias, variance in zip(looks, draws.bias[:, -1], draws.variance[:, -1], strict=True)
             for measure, value in [("bias (nats)", f"{bias:+.3f}"), ("variance (nats²)", _digits(variance))]
             if np.isfinite(variance)
         ]
         self._errors.show(*(text for text, _ in errors), colours=[colour for _, colour in errors])
+
+
+class _ErrorsSide:
+    """The table of errors, and the charts that a button puts in its place."""
+
+    def __init__(self) -> None:
+        self._table = Div(
+            name="table",
+            stylesheets=[(ASSETS / "table.css").read_text("utf-8")],
+            disable_math=True,
+            sizing_mode="stretch_both",
+            min_height=200,
+            html_attributes={"tabindex": "0", "role": "region", "aria-label": "Bias and variance"},
+        )
+        self._charts = column(sizing_mode="stretch_both")
+        self._switch = on_demand("Bias and variance as charts", self._charts)
+        self._switch.js_on_change(
+            "active", CustomJS(code="table.visible = !cb_obj.active", args={"table": self._table})
+        )
+        self.layout = column(
+            self._switch,
+            self._table,
+            self._charts,
+            sizing_mode="stretch_both",
+            stylesheets=[SIDE],
+            visible=False,
+        )
+
+    def show(self, table: str, charts: LayoutDOM | None) -> None:
+        self._table.text, self.layout.visible = table, bool(table)
+        self._charts.children = [charts] if charts else []
+        # While the draws come in, there are no charts yet.
+        self._switch.update(visible=charts is not None, active=self._switch.active and charts is not None)
+
+
+def _limits(heights: np.ndarray) -> tuple[float, float]:
+    """They hold every finite height, and are round, so that they stay while more draws come in."""
+    finite = heights[np.isfinite(heights)]
+    low, high = finite.min(), max(finite.max(), 0.01)
+    step = 2 ** np.floor(np.log2((high - low) / 12))
+    return float((np.floor(low / step) - 0.4) * step), float((np.ceil(high / step) + 0.4) * step)
 
 
 def _digits(value: float) -> str:
@@ -147,27 +234,10 @@ def _digits(value: float) -> str:
 def _band_rows(xs: list[np.ndarray], ys: list[np.ndarray], palette: list[str]) -> dict[str, list[object]]:
     """Always as many rows, because Bokeh may paint a new row of patches before it has placed it."""
     spare = MAX_CURVES - len(palette)
-    return {"xs": [*xs, *[[]] * spare], "ys": [*ys, *[[]] * spare], "colour": [*palette, *[GREY] * spare]}
-
-
-def error_table(study: Study, published: Mapping[tuple[str, int], tuple[float, float]]) -> str:
-    """HTML for the bias and variance, largest n first, beside any `published` figures by (curve, n)."""
-    headers = [
-        "n",
-        "Method",
-        "Bias",
-        "Variance",
-        *(["Thesis |bias|", "Thesis variance"] if published else []),
-    ]
-    rows, bias, variance = [], study.bias, study.variance
-    for step, n in reversed(list(enumerate(study.sizes))):
-        for curve, name in enumerate(study.curves):
-            cells = [f"{n:,}", escape(name), f"{bias[curve, step]:+.4f}", f"{variance[curve, step]:.2e}"]
-            if figures := published.get((name, n)):
-                cells += [f"{figures[0]:.4f}", f"{figures[1]:.2e}"]
-            cells += [""] * (len(headers) - len(cells))
-            if np.isfinite(variance[curve, step]):
-                rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
-    head = "".join(f"<th>{header}</th>" for header in headers)
-    caption = f"{study.repeats:,} draws; the bands hold the middle 90%"
-    return f"<table><caption>{caption}</caption><tr>{head}</tr>{''.join(rows)}</table>"
+    return {
+        "xs": [*xs, *[[]] * spare],
+        "ys": [*ys, *[[]] * spare],
+        "colour": [*palette, *[GREY] * spare],
+        # Many bands would bury their curves.
+        "alpha": [min(0.18, 0.7 / max(len(palette), 1))] * MAX_CURVES,
+    }

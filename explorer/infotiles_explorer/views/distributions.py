@@ -32,17 +32,29 @@ PAIR_MAKERS: Mapping[str, Callable[..., Distribution]] = {
     "scaled": it.datasets.scaled_normals,
     "mixture": it.datasets.mixture_and_normal,
 }
+MODE_HINT = (
+    "Mutual information is how much x tells about y. A divergence is how far one distribution departs from "
+    "another."
+)
+TAU_HINT = "A larger τ gives fewer, larger cells. Above ⅓ the estimate is proved to close in on the truth."
+HINTS = {
+    "distribution": "Where the points come from. The true value of each is known exactly.",
+    "r": "How closely y follows x: not at all at 0, and almost exactly near −1 or 1.",
+    "pair": "The two distributions that are compared. The true divergence of each pair is known exactly.",
+    "swap": "A divergence is not symmetric: Q may explain P well, and P explain Q badly.",
+    "scale": "A cell holds at least about scale × n^((1 + τ)/2) points.",
+}
 
 
 @dataclass(frozen=True)
 class DistributionState:
-    mode: Annotated[str, Choice("Estimate", MODES)] = "information"
-    distribution: Annotated[str, Choice("Distribution", DISTRIBUTIONS)] = "normal"
-    r: Annotated[float, Number("Correlation r", -0.99, 0.99, step=0.01)] = 0.8
-    pair: Annotated[str, Choice("Distributions P and Q", PAIRS)] = "shifted"
-    swap: Annotated[bool, Switch("Swap P and Q")] = False
-    tau: Annotated[float, Number("τ (consistent above ⅓)", 0.01, 0.99, step=0.01)] = TAU
-    scale: Annotated[float, Number("Scale of the cell size", 0.01, 1, step=0.01)] = SCALE
+    mode: Annotated[str, Choice("Estimate", MODES, hint=MODE_HINT)] = "information"
+    distribution: Annotated[str, Choice("Distribution", DISTRIBUTIONS, hint=HINTS["distribution"])] = "normal"
+    r: Annotated[float, Number("Correlation r", -0.99, 0.99, step=0.01, hint=HINTS["r"])] = 0.8
+    pair: Annotated[str, Choice("Distributions P and Q", PAIRS, hint=HINTS["pair"])] = "shifted"
+    swap: Annotated[bool, Switch("Swap P and Q", hint=HINTS["swap"])] = False
+    tau: Annotated[float, Number("Cell size τ", 0.01, 0.99, step=0.01, hint=TAU_HINT)] = TAU
+    scale: Annotated[float, Number("Scale of the cell size", 0.01, 1, step=0.01, hint=HINTS["scale"])] = SCALE
     seed: Annotated[int, SEED] = 0
 
     @property

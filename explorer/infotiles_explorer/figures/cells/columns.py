@@ -1,6 +1,7 @@
 """Two columns of a table in the plane, whether they hold numbers, dates or labels."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -8,20 +9,21 @@ from scipy.special import rel_entr
 
 import infotiles as it
 
-from .panels import CellsPicture, Tiling, tiling
-from .plane import Plane
+from .picture import CellsPicture, Tiling, layers, tiling
+from .plane import MAX_POINTS_DRAWN, Plane
 
 # Each label has a lane of width 1, and its points are spread over this much of it.
 SPREAD = 0.7
 MAX_NAMED_LANES = 40
-YEAR = pd.Timedelta(days=365.2425)
+
+Seconds = TypeVar("Seconds", pd.Series, np.ndarray)
 
 
 def columns_picture(estimate: it.Estimate, x: pd.Series, y: pd.Series, by_rank: bool) -> CellsPicture:
     """`estimate` is of these two columns, without their incomplete rows."""
     complete = x.notna() & y.notna()
-    columns = [_in_years(column[complete]) for column in (x, y)]
-    estimate = _with_cuts_in_years(estimate, x, y)
+    columns = [_on_its_axis(column)[complete] for column in (x, y)]
+    estimate = _with_cuts_on_the_axes(estimate, x, y)
     numeric = estimate.partition.axes if estimate.partition else ()
     places = []
     lanes: list[list[str]] = []
@@ -35,38 +37,44 @@ def columns_picture(estimate: it.Estimate, x: pd.Series, y: pd.Series, by_rank: 
             places.append(codes + SPREAD * (scatter.random(len(codes)) - 0.5))
             lanes.append([f"{label:g}" if isinstance(label, float) else str(label) for label in labels])
     points = np.column_stack(places)
-    plane = Plane(points, by_rank and not any(lanes))
-    for axis, names in enumerate(lanes):
-        if names:
-            plane.low[axis], plane.high[axis] = -0.5, len(names) - 0.5
+    plane = Plane(points, by_rank, [len(names) for names in lanes])
     if all(lanes):
-        cells = _contingency(np.rint(points).astype(int), estimate.method)
+        cells = _contingency(np.rint(points).astype(int))
     else:
         cells = tiling(estimate, plane, [axis for axis, names in enumerate(lanes) if not names])
     named = tuple(names if len(names) <= MAX_NAMED_LANES else [] for names in lanes)
-    return CellsPicture([cells], None, plane, [plane.picture(points)], named)
+    dated = [column.dtype.kind == "M" and column.name in numeric for column in (x, y)]
+    is_thinned = len(points) > MAX_POINTS_DRAWN
+    return CellsPicture([cells], None, plane, layers(plane, [points]), is_thinned, named, dated)
 
 
-def _in_years(column: pd.Series) -> pd.Series:
-    if column.dtype.kind != "M":
+def _on_its_axis(column: pd.Series) -> pd.Series:
+    if column.dtype.kind not in "mM":
         return column
-    return 1970 + (column - pd.Timestamp(0)) / YEAR
+    return _from_seconds(column, (column - column.min()).dt.total_seconds())
 
 
-def _with_cuts_in_years(estimate: it.Estimate, *columns: pd.Series) -> it.Estimate:
-    """The library cuts dates in seconds since a column's first."""
+def _from_seconds(column: pd.Series, seconds: Seconds) -> Seconds:
+    """The library cuts times in seconds since a column's first. Axes take dates in ms since 1970."""
+    first = column.min()
+    return (
+        first.total_seconds() + seconds if column.dtype.kind == "m" else 1000 * (first.timestamp() + seconds)
+    )
+
+
+def _with_cuts_on_the_axes(estimate: it.Estimate, *columns: pd.Series) -> it.Estimate:
     cells = estimate.partition
     assert cells is not None
     sides = np.array([cells.construction.low, cells.construction.high])
     for column in columns:
-        if column.dtype.kind == "M" and column.name in cells.axes:
+        if column.dtype.kind in "mM" and column.name in cells.axes:
             axis = cells.axes.index(column.name)
-            sides[..., axis] = _in_years(column).min() + sides[..., axis] / YEAR.total_seconds()
+            sides[..., axis] = _from_seconds(column, sides[..., axis])
     built = replace(cells.construction, low=sides[0], high=sides[1])
     return replace(estimate, partition=replace(cells, construction=built))
 
 
-def _contingency(codes: np.ndarray, method: str) -> Tiling:
+def _contingency(codes: np.ndarray) -> Tiling:
     """Labels leave nothing to cut: the cells are the pairs that occur."""
     pairs, counts = np.unique(codes, axis=0, return_counts=True)
     across, up = (np.bincount(line)[own] / len(codes) for line, own in zip(codes.T, pairs.T, strict=True))
@@ -74,4 +82,4 @@ def _contingency(codes: np.ndarray, method: str) -> Tiling:
     (left, bottom), (right, top) = (pairs - 0.5).T, (pairs + 0.5).T
     born = np.zeros(len(pairs), np.int32)
     boxes = {"left": left, "right": right, "bottom": bottom, "top": top, "term": terms, "count": counts}
-    return Tiling(method, "Pairs of labels", boxes | {"born": born, "ended": born + 1}, terms, 0, None)
+    return Tiling("Pairs of labels", boxes | {"born": born, "ended": born + 1}, 0, None)

@@ -6,13 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Range1d
+from bokeh.layouts import column
+from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
 from bokeh.palettes import interp_palette
 
-from ..style import BLUE, VERMILION, name_ticks, plot
+from ..style import BLUE, ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text
 
 SHADES = interp_palette(["#f2f7fb", BLUE], 64)
+# As in the cells beside it, where blue takes information away.
+INFORMATION = interp_palette(["#f7f7f7", ORANGE], 64)
 MAX_WITH_NUMBERS = 10
+# Stacked, a plot would otherwise give up its least height.
+LEAST_HEIGHT = UPRIGHT + "{ :host { min-height: calc(380px * var(--type-scale, 1)) !important; } }"
 INKS = {"dark": "#1a1a1a", "light": "#ffffff"}
 
 
@@ -32,34 +37,48 @@ class MatrixFigure:
     def __init__(self, on_pair: Callable[[str, str], None] | None) -> None:
         self._on_pair = on_pair
         self._matrix = pd.DataFrame()
-        keys = ("across", "down", "x", "y", "value", "reading", *INKS)
+        keys = ("across", "down", "x", "y", "value", "reading", "label")
         self._squares = ColumnDataSource({key: [] for key in keys}, name="pairs")
         self._chosen = ColumnDataSource({"across": [], "down": []}, name="chosen pair")
-        self._shading = LinearColorMapper(SHADES, low=0, high=1, nan_color="#80889033")
+        self._shading = LinearColorMapper(INFORMATION, low=0, high=1, nan_color="#80889033")
         self.plot = plot(
             "matrix",
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
-            title="Information of each pair",
-            # Stacked on a phone, a plot would otherwise give up its least height.
-            stylesheets=[":host { min-height: 300px !important; }"],
+            title="Information",
+            stylesheets=[LEAST_HEIGHT],
+            frame_align=False,
             min_border_right=20,
             outline_line_alpha=0,
-            visible=False,
         )
+        hint = small_text(
+            "matrix hint", text="Click a pair of columns to see its cells.", visible=bool(on_pair)
+        )
+        self.layout = column(hint, self.plot, sizing_mode="stretch_both", visible=False)
         fill = {"field": "value", "transform": self._shading}
         squares = self.plot.rect(
             "across", "down", 0.96, 0.96, source=self._squares, fill_color=fill, line_color=None
         )
-        write_labels(self.plot, self._squares, "12px")
+        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(12)}
+        labels = self.plot.text(
+            "across", "down", "label", source=self._squares, text_color=INKS["dark"], **centred
+        )
+        labels.syncable = False
+        fit = script("matrix", chart=self.plot, labels=labels)
+        for model, change in (
+            (self.plot, "inner_width"),
+            (self.plot, "inner_height"),
+            (self.plot.x_range, "end"),
+        ):
+            model.js_on_change(change, fit)
         self.plot.rect(
-            "across", "down", 1, 1, source=self._chosen, fill_color=None, line_color=VERMILION, line_width=3
+            "across", "down", 1, 1, source=self._chosen, fill_color=None, line_color="#5c646c", line_width=3
         )
         tips = [("x", "@x"), ("y", "@y"), ("Information", "@reading")]
         self.plot.add_tools(HoverTool(renderers=[squares], tooltips=tips))
         self.plot.grid.visible = False
         self.plot.axis.axis_line_color = self.plot.axis.major_tick_line_color = None
-        self.plot.xaxis.major_label_orientation = 0.8
+        self.plot.xaxis.major_label_orientation = "vertical"
         # Bokeh takes any two quick clicks for a double one, even on different squares.
         for click in (Tap, DoubleTap) if on_pair else ():
             self.plot.on_event(click, self._tapped)
@@ -76,8 +95,8 @@ class MatrixFigure:
         values = matrix.to_numpy().ravel()
         down, across = np.divmod(np.arange(values.size), len(names))
         scale, unit = ("0 to 1", "of 1") if normalised else ("nats", "nats")
-        self.plot.title.text = f"Information of each pair ({scale}){'. Click one.' if self._on_pair else ''}"
-        self._shading.high = strongest = 1 if normalised else np.nanmax(values, initial=0.05)
+        self.plot.title.text = f"Information ({scale})"
+        self._shading.high = 1 if normalised else np.nanmax(values, initial=0.05)
         labels = [f"{value:.2f}" if value >= 0 and len(names) <= MAX_WITH_NUMBERS else "" for value in values]
         self._squares.data = {
             "across": across,
@@ -86,12 +105,14 @@ class MatrixFigure:
             "y": [names[index] for index in down],
             "value": values,
             "reading": ["none" if np.isnan(value) else f"{value:.3f} {unit}" for value in values],
-            **inked(labels, values > 0.65 * strongest),
+            "label": labels,
         }
         self.plot.x_range.update(start=-0.55, end=len(names) - 0.45)
         self.plot.y_range.update(start=len(names) - 0.45, end=-0.55)
         for axis in self.plot.axis:
             name_ticks(axis, names)
+            # Where there is no room for every name, the hover tells the rest.
+            axis.major_label_policy = NoOverlap(min_distance=0)
 
     def _tapped(self, event: Any) -> None:
         across, down, names = round(event.x), round(event.y), self._matrix.columns

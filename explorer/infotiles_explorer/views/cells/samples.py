@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 import infotiles as it
-from infotiles.frontend.estimates import cell_size
 
-from ...figures.cells.panels import cells_picture
+from ...figures.cells.picture import cells_picture
 from ...runtime.results import Results
 from ...runtime.steps import Recipe, Step, call
 from ..captions import noted
@@ -49,17 +48,16 @@ def scene(state: CellsState, results: Results) -> CellsScene:
     """It holds every stage of the constructions, among which the players choose in the browser."""
     estimates = [results.of(step) for step in panels(replace(state, cuts=None, lam=None)).values()]
     samples = [np.asarray(results.of(side)) for side in sides(state)]
-    size = f"about k = {cell_size(state.n, state.tau, state.scale):,} points or more"
     if state.mode == "divergence":
         caption = (
-            f"{state.definition()} Cells are cut from Q's points (green) to hold {size}. Orange cells "
-            "hold more of P's (black) than of Q's and raise the divergence; blue ones hold fewer."
+            f"{state.definition()} Cells are cut from Q's points (green). Orange cells hold more of P's "
+            "(black) than of Q's, and raise the estimate; blue ones hold fewer."
         )
     else:
         samples = [np.column_stack(samples)]
         caption = (
-            f"{state.n:,} points; Gessaman's and TSVQ's cells hold {size}. Orange cells hold more "
-            "points than they would if x and y were independent, and raise the estimate; blue ones fewer."
+            "Orange cells hold more points than they would if x and y were independent, and raise the "
+            "estimate. Blue ones hold fewer, and lower it. The histograms show x and y alone."
         )
     truth, notes = results.of(state.source(dims=2)).truth, [note for each in estimates for note in each.notes]
     picture = cells_picture(estimates, samples, truth, by_rank=state.axes == "rank")

@@ -12,6 +12,7 @@ from infotiles.frontend.files import column_named
 from infotiles.frontend.runtime import collected_warnings
 
 from ...figures.cells.columns import columns_picture
+from ...figures.cells.panels import NATS, Reading
 from ...runtime.results import Results
 from ...runtime.steps import Recipe, Step, call
 from ...shell.reader.findings import notes_of
@@ -22,6 +23,9 @@ MATRIX_COLUMNS = 30
 MATRIX_ROWS = 2000
 NO_TABLE = "Upload a table to see its columns. A link holds the choice of columns, but never the table"
 MISSING_LANE = "(missing)"
+LEVEL = 0.05
+SCALE_HINT = "For two numbers, the correlation that would give this information. With labels, the share told."
+TEST_HINT = "How often shuffled rows show as much dependence. A small p speaks against independence."
 
 
 class PairSteps(NamedTuple):
@@ -89,18 +93,30 @@ class UploadedTable:
         picture, estimate = columns_picture(of(pair.cells), x, y, state.axes == "rank"), of(pair.estimate)
         low, high = of(pair.interval)
         findings = (
-            f"{self._name}: {' and '.join(pair.names)} share {estimate:.3f} nats (95% interval {low:.3f} to "
-            f"{high:.3f}), or {estimate.normalised:.2f} on a scale from 0 to 1, from {estimate.n:,} rows "
-            f"by the default method ({estimate.used}). Quote that value. The one over the cells is only "
-            "the sum of those drawn, which serve to show where the information lies."
+            f"{self._name}: {' and '.join(pair.names)} share this much, from {estimate.n:,} rows. Quote that "
+            "value. The cells only show where it lies: orange ones hold more rows than independence would "
+            "give, and blue ones fewer."
+        )
+        readings = (
+            Reading(
+                f"{estimate:.3f} nats",
+                f"the value to quote\n95% interval {low:.3f} to {high:.3f}",
+                f"{NATS} This value is by the recommended method, which here used: {estimate.used}.",
+            ),
+            Reading(f"{estimate.normalised:.2f}", "on a scale\nfrom 0 to 1", SCALE_HINT),
         )
         notes = noted([*pair.remarks, *estimate.notes, *self._notes], most=4)
-        first = CellsScene(state, picture, findings + notes, pair.names, of(self._matrix))
+        waiting = Reading("p = …", "if they were\nindependent", TEST_HINT)
+        first = CellsScene(
+            state, picture, findings + notes, pair.names, of(self._matrix), (*readings, waiting)
+        )
         if not self._results.has(pair.test):
             yield first
         test = of(pair.test)
-        verdict = f" Independence has p = {test.pvalue:.3g} in {test.permutations} permutations."
-        yield replace(first, caption=findings + verdict + notes)
+        chance = "Chance rarely gives as much" if test.pvalue <= LEVEL else "Chance alone can give as much"
+        verdict = f" {chance}, by {test.permutations} permutations."
+        tested = waiting._replace(number=f"p = {test.pvalue:.3g}")
+        yield replace(first, caption=findings + verdict + notes, readings=(*readings, tested))
 
     def recipe(self, state: CellsState) -> Recipe:
         pair = self._pair(state)

@@ -23,10 +23,10 @@ TABLE_KEYS = {"x", "y", "normalise", "missing", *CellsState.reading}
 class CellsView(View[CellsState, CellsScene]):
     question = "How do cells that follow the data measure information?"
     defaults = CellsState()
-    in_sight = ("mode", "distribution", "pair", "r", "swap", "n", "tau", "right", "missing", "normalise")
+    in_sight = ("mode", "distribution", "pair", "r", "swap", "n", "tau", "axes", "missing", "normalise")
     reader: Reader[CellsState]
     need_input = frozenset({"table"})
-    under_more = ("left", "axes", "scale", "seed", "x", "y")
+    under_more = ("left", "right", "scale", "seed", "x", "y")
 
     def __init__(self, store: Store[CellsState], say: Callable[[str], None]) -> None:
         super().__init__(store, say)
@@ -68,7 +68,7 @@ class CellsView(View[CellsState, CellsScene]):
 
     def draw(self, scene: CellsScene) -> None:
         self._shown = scene.state
-        _show(self._figure, scene, self.state)
+        scene.show_in(self._figure, self.state.cuts, self.state.lam)
 
     def recipe(self, state: CellsState) -> Recipe:
         if state.mode == "table":
@@ -76,15 +76,9 @@ class CellsView(View[CellsState, CellsScene]):
         return samples.recipe(state)
 
     def figure(self, state: CellsState) -> LayoutDOM:
-        _show(figure := CellsFigure(), self.last_scene(state), state)
+        self.last_scene(state).show_in(figure := CellsFigure(), state.cuts, state.lam)
         return figure.layout
 
     def _pick(self, x: str, y: str) -> None:
         """The click is on the table on show, even if a later file could not be read."""
         self.reader.go_back(replace(self.state.with_upload(self._shown.files, self._shown), x=x, y=y))
-
-
-def _show(figure: CellsFigure, scene: CellsScene, state: CellsState) -> None:
-    figure.show(
-        scene.picture, scene.caption, scene.axes, state.cuts, state.lam, scene.matrix, scene.state.normalise
-    )

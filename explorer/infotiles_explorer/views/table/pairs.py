@@ -38,9 +38,7 @@ class PairsQuestion(Question[CellsScene]):
         return (Answer(scene, ()) for scene in _table(source).scenes(_as_cells(source.state)))
 
     def draw(self, scene: CellsScene, state: TableState) -> None:
-        self._figure.show(
-            scene.picture, scene.caption, scene.axes, state.cuts, None, scene.matrix, scene.state.normalise
-        )
+        scene.show_in(self._figure, state.cuts, None)
 
     @staticmethod
     def recipe(source: Source) -> Recipe:

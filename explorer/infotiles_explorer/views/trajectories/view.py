@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
-from bokeh.layouts import column, row
-from bokeh.models import Div, LayoutDOM
+from bokeh.models import LayoutDOM
 from panel.pane import Bokeh
 
 import infotiles as it
 from infotiles.frontend.estimates import THESIS_SIZES, unfolding_trajectories
 
 from ...figures.charts import error_charts
-from ...figures.style import method_colours
-from ...figures.trajectories import MAX_CURVES, Study, TrajectoriesFigure, error_table
-from ...locations import ASSETS
+from ...figures.curve_looks import Look, looks_of
+from ...figures.error_table import Published, Study
+from ...figures.trajectories import MAX_CURVES, TrajectoriesFigure
 from ...runtime.files import File
 from ...runtime.jobs import paced
 from ...runtime.state import Store
@@ -24,6 +23,7 @@ from ...shell.upload import Upload
 from ...shell.view import View
 from ..distributions import consistency_note
 from .state import LARGEST_KERNEL_SAMPLE, TrajectoriesState
+from .thesis import thesis_columns_of
 
 MAX_MEGABYTES = 20
 MAX_SIZES = 200
@@ -32,12 +32,16 @@ MAX_SIZES = 200
 @dataclass(frozen=True, eq=False)
 class Scene:
     curves: Study
-    palette: list[str]
+    looks: list[Look]
     quantity: str
     remark: str
     draws: Study | None = None
-    table: str = ""
+    published: Mapping[tuple[int, int], Published] | None = None
     charts: LayoutDOM | None = None
+
+    def show_in(self, figure: TrajectoriesFigure, upto: int | None) -> None:
+        words = self.quantity, self.remark
+        figure.show(self.curves, self.looks, *words, upto, self.draws, self.published, self.charts)
 
 
 class TrajectoriesView(View[TrajectoriesState, Scene]):
@@ -54,19 +58,7 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
         super().__init__(store, say)
         self._figure = TrajectoriesFigure()
         self.upload = Upload("Open a study", [".csv"], MAX_MEGABYTES, self.results.memory, self._receive, say)
-        self._table = _table()
-        self._errors = row(
-            self._table,
-            sizing_mode="stretch_width",
-            min_height=240,
-            visible=False,
-            styles={"flex-wrap": "wrap"},
-        )
-        # Where the charts wrap under the table, the page scrolls rather than squeeze the curves.
-        self._figure.layout.min_height = 370
-        self.body = Bokeh(
-            column(self._figure.layout, self._errors, sizing_mode="stretch_both"), sizing_mode="stretch_both"
-        )
+        self.body = Bokeh(self._figure.layout, sizing_mode="stretch_both")
         self.follow(self._figure.size, "upto", self._size_at)
 
     @classmethod
@@ -86,21 +78,16 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
 
     def compute(self, state: TrajectoriesState) -> Iterator[Scene]:
         for scene in self._saved(state) if state.mode == "study" else paced(self._live(state)):
-            if scene.draws:
-                scene = replace(scene, table=error_table(scene.draws, state.published(scene.draws.sizes)))
             yield scene
         if scene.draws:
-            yield replace(scene, charts=error_charts(scene.draws, scene.palette))
+            yield _with_charts(scene)
 
     def draw(self, scene: Scene) -> None:
-        _show(self._figure, scene, self.state)
-        self._table.text = scene.table
-        is_wanted = scene.draws is not None or (self.state.repeat and self.state.mode != "study")
-        self._errors.update(children=[self._table, *filter(None, [scene.charts])], visible=is_wanted)
+        scene.show_in(self._figure, self.state.upto)
 
     def recipe(self, state: TrajectoriesState) -> Recipe:
         if state.mode == "study":
-            _, saved = self._entry(state)
+            *_, saved = self._entry(state)
             return Recipe(call(it.StudyCurves.to_frame, saved), {"Study": saved})
         studies = self._finished(state)
         tables = [call(it.Trajectories.to_frame, study) for study in studies]
@@ -113,11 +100,7 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
         if state.mode != "study":
             self._finished(state)
         *_, scene = self._saved(state) if state.mode == "study" else self._live(state)
-        _show(figure := TrajectoriesFigure(), scene, state)
-        if scene.draws:
-            # Only a lesson that asks for them shows these.
-            table = _table(error_table(scene.draws, state.published(scene.draws.sizes)))
-            figure.layout.children.append(row(table, error_charts(scene.draws, scene.palette), visible=False))
+        _with_charts(scene).show_in(figure := TrajectoriesFigure(), state.upto)
         return figure.layout
 
     def _finished(self, state: TrajectoriesState) -> list[Step[it.Trajectories]]:
@@ -127,26 +110,31 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
             raise it.InputError("The curves are not finished, so there is nothing to download yet")
         return studies
 
-    def _entry(self, state: TrajectoriesState) -> tuple[str, Step[it.StudyCurves]]:
-        """Words that name the chosen distribution of a saved study, and its curves."""
+    def _entry(self, state: TrajectoriesState) -> tuple[str, int, Step[it.StudyCurves]]:
+        """The name of the chosen distribution of a saved study, how many there are, and its curves."""
         names = list(self.results.of(studies := state.saved_studies()))
         if state.entry > len(names):
             raise it.InputError(
                 f"The study has {len(names)} distributions, so there is no number {state.entry}"
             )
         name = names[state.entry - 1]
-        return f"distribution {state.entry} of {len(names)}: {name}", studies.item(name).named("study")
+        return name, len(names), studies.item(name).named("study")
 
     def _saved(self, state: TrajectoriesState) -> Iterator[Scene]:
-        words, step = self._entry(state)
+        name, count, step = self._entry(state)
         study = self.results.of(step)
         if len(study.curves) > MAX_CURVES or len(study.sizes) > MAX_SIZES:
             raise it.InputError(f"at most {MAX_CURVES} curves of {MAX_SIZES} sizes can be drawn")
-        scene = Scene(study, method_colours(study.curves), "Estimate", f" This is {words}.")
-        yield replace(scene, draws=study) if study.repeats > 1 else scene
+        remark = f" This is distribution {state.entry} of {count}: {name}."
+        scene = Scene(study, looks_of(study.curves, study.methods), "Estimate", remark)
+        yield (
+            replace(scene, draws=study, published=thesis_columns_of(name, study))
+            if study.repeats > 1
+            else scene
+        )
 
     def _live(self, state: TrajectoriesState) -> Iterator[Scene]:
-        curves, palette = state.curves()
+        curves, looks = state.curves()
         remark = consistency_note(*(arguments.get("tau", 1) for arguments in curves.values()))
         if state.mode == "divergence":
             remark = f" {state.definition()}{remark}"
@@ -154,9 +142,13 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
             remark += f" The kernel takes quadratic time, and stops at {LARGEST_KERNEL_SAMPLE:,}."
         quantity = "Divergence" if state.mode == "divergence" else "Mutual information"
         for first in self.results.unfolding(state.first_draw(), unfolding_trajectories):
-            yield (scene := Scene(first, palette, quantity, remark))
+            yield (scene := Scene(first, looks, quantity, remark))
         for draws in self.results.unfolding(state.draws(), unfolding_trajectories) if state.repeat else ():
-            yield scene if draws.repeats == 1 else replace(scene, draws=draws)
+            yield (
+                scene
+                if draws.repeats == 1
+                else replace(scene, draws=draws, published=state.published(draws.sizes))
+            )
 
     def _size_at(self, position: float) -> int | None:
         """The slider holds log10 of the size, which may come out a hair below a whole one."""
@@ -167,12 +159,5 @@ class TrajectoriesView(View[TrajectoriesState, Scene]):
         self.go_to(replace(self.state, mode="study", entry=1, upto=None, file=files[0]))
 
 
-def _table(text: str = "") -> Div:
-    sheet, styles = (ASSETS / "table.css").read_text("utf-8"), {"flex": "none", "max-width": "97%"}
-    return Div(name="table", text=text, height=230, stylesheets=[sheet], styles=styles, disable_math=True)
-
-
-def _show(figure: TrajectoriesFigure, scene: Scene, state: TrajectoriesState) -> None:
-    figure.show(scene.curves, scene.palette, scene.quantity, scene.remark, state.upto)
-    if scene.draws:
-        figure.show_bands(scene.draws, scene.palette)
+def _with_charts(scene: Scene) -> Scene:
+    return replace(scene, charts=error_charts(scene.draws, scene.looks)) if scene.draws else scene
