@@ -1,3 +1,5 @@
+from .of_accuracy import accuracy_figure as accuracy_figure
+from .of_accuracy import confusion_figure as confusion_figure
 from .of_results import bank_figure as bank_figure
 from .of_results import cart_figure as cart_figure
 from .of_results import cells_figure as cells_figure

@@ -7,7 +7,7 @@ from bokeh.layouts import column, row
 from bokeh.models import Row
 
 from .panels import Readout
-from .style import plain_text, small_text, type_size
+from .style import UPRIGHT, plain_text, small_text, type_size
 
 READING_WIDTH = 165
 WRAPPING = {"flex-wrap": "wrap", "align-items": "center", "row-gap": "4px"}
@@ -35,12 +35,17 @@ class Headline:
             sizing_mode="stretch_width",
             styles=WRAPPING,
             stylesheets=[shares],
-            margin=(0, 0, 4, 0),
+            margin=(4, 0),
         )
 
     def show(self, readings: Sequence[str], sentence: str, note: str) -> None:
         self.readout.show(*readings)
         self.sentence.text, self.note.text = sentence, note
+
+
+def least_height(pixels: int) -> str:
+    """A plot's stylesheet. Stacked in an upright window, it would otherwise give up its height."""
+    return f"{UPRIGHT} {{ :host {{ min-height: {pixels}px !important; }} }}"
 
 
 def tool_row(*parts: Any, **options: Any) -> Row:

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 from bokeh.events import DoubleTap, Tap
-from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Range1d
+from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
+from bokeh.palettes import interp_palette
 
-from .cells.matrix import INKS, SHADES, inked, write_labels
-from .style import VERMILION, name_ticks, plot
+from .headline import least_height
+from .style import BLUE, VERMILION, canvas_type, name_ticks, plot, script
 
+INKS = {"dark": "#1a1a1a", "light": "#ffffff"}
 KEYS = ("across", "down", "x", "y", "value", "reading")
 
 
@@ -21,11 +23,13 @@ class SquaresFigure:
         down: str,
         reading: str,
         on_click: Callable[[str, str], None] | None = None,
-        **options: Any,
+        colour: str = BLUE,
     ) -> None:
         self._squares = ColumnDataSource({key: [] for key in (*KEYS, *INKS)}, name=name)
         self._marked = ColumnDataSource({"across": [], "down": []})
-        self._shading = LinearColorMapper(SHADES, low=0, high=1, nan_color="#80889033")
+        self._shading = LinearColorMapper(
+            interp_palette(["#f2f7fb", colour], 64), low=0, high=1, nan_color="#80889033"
+        )
         self._names: tuple[Sequence[str], Sequence[str]] = ((), ())
         self._on_click = on_click
         self.plot = grid = plot(
@@ -35,13 +39,25 @@ class SquaresFigure:
             x_axis_label=across,
             y_axis_label=down,
             outline_line_alpha=0,
-            **options,
+            stylesheets=[least_height(420)],
         )
         fill = {"field": "value", "transform": self._shading}
         squares = grid.rect(
             "across", "down", 0.97, 0.97, source=self._squares, fill_color=fill, line_color=None
         )
-        write_labels(grid, self._squares, "13px")
+        # A glyph for each ink: Bokeh reads past the end of a column of texts' colours when the data shrink.
+        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(13)}
+        labels = [
+            grid.text("across", "down", ink, source=self._squares, text_color=shade, **centred)
+            for ink, shade in INKS.items()
+        ]
+        axes = {"across": grid.xaxis[0], "down": grid.yaxis[0]}
+        for fitted in (*labels, *axes.values()):
+            fitted.syncable = False
+        policies = {"every": AllLabels(), "some": NoOverlap(min_distance=1)}
+        fit = script("squares", chart=grid, squares=self._squares, labels=labels, **axes, **policies)
+        for model, change in ((grid, "inner_width"), (grid, "inner_height"), (self._squares, "data")):
+            model.js_on_change(change, fit)
         grid.rect(
             "across", "down", 1, 1, source=self._marked, fill_color=None, line_color=VERMILION, line_width=3
         )
@@ -65,17 +81,20 @@ class SquaresFigure:
         self._names, (low, high) = (xs, ys), scale
         down, across = np.divmod(np.arange(values.size), max(len(xs), 1))
         self._shading.update(low=low, high=high)
-        texts = inked(labels, values.ravel() > low + 0.65 * (high - low))
+        is_deep = values.ravel() > low + 0.65 * (high - low)
+        texts = {
+            "dark": np.where(is_deep, "", labels).tolist(),
+            "light": np.where(is_deep, labels, "").tolist(),
+        }
         columns = across, down, [xs[i] for i in across], [ys[i] for i in down], values.ravel()
-        self._squares.data = dict(zip(KEYS, (*columns, list(readings)), strict=True)) | texts
         self.plot.axis.visible = bool(values.size)
         if values.size:
             self.plot.x_range.update(start=-0.55, end=len(xs) - 0.45)
             self.plot.y_range.update(start=len(ys) - 0.45, end=-0.55)
             name_ticks(self.plot.xaxis[0], xs)
             name_ticks(self.plot.yaxis[0], ys)
-            self.plot.xaxis.major_label_orientation = "vertical" if len("".join(xs)) > 40 else "horizontal"
-            self.plot.axis.major_label_text_font_size = "9px" if len(xs) > 25 else "12px"
+        # Last, since the browser then fits the axes to it.
+        self._squares.data = dict(zip(KEYS, (*columns, list(readings)), strict=True)) | texts
 
     def mark(self, across: int, down: int) -> None:
         self._marked.data = {"across": [across], "down": [down]}

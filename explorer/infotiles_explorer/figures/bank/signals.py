@@ -11,9 +11,9 @@ from bokeh.models import ColumnDataSource, HoverTool, NoOverlap, Range1d
 
 import infotiles as it
 
-from ..headline import Headline, tool_row
-from ..panels import on_demand
-from ..style import BLUE, GREY, UPRIGHT, beside, canvas_type, name_ticks, plot, small_text, stack
+from ..details import Details, one_at_a_time
+from ..headline import Headline, least_height, tool_row
+from ..style import BLUE, GREY, beside, canvas_type, name_ticks, plot, small_text, stack
 from .cards import Cards
 
 MAX_CARDS = 60
@@ -25,7 +25,7 @@ HINTS = (
     "The kinds of signal that are to be told apart.",
     "Short stretches of signal, each of one class. They are what is learnt from, and tested on.",
 )
-SIDE = ":host { max-width: 360px; }" + UPRIGHT + "{ :host { min-height: 360px !important; } }"
+SIDE: dict[str, Any] = {"max_width": 360, "stylesheets": [least_height(360)]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class SignalsFigure:
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
             x_axis_label="Frames",
-            stylesheets=[SIDE],
+            **SIDE,
         )
         bars = counts.hbar("place", 0.8, "frames", source=self._bars, color="colour", fill_alpha="alpha")
         words = {"x_offset": 4, "text_baseline": "middle", "text_font_size": canvas_type(11), "color": GREY}
@@ -106,16 +106,16 @@ class SignalsFigure:
         counts.add_tools(HoverTool(renderers=[bars], tooltips=tips))
         for click in (Tap, DoubleTap) if on_class else ():
             counts.on_event(click, self._tapped)
-        self._examples = plot(
-            "waveform plot", x_range=Range1d(0, 1), y_range=Range1d(1, 0), stylesheets=[SIDE]
-        )
+        self._examples = plot("waveform plot", x_range=Range1d(0, 1), y_range=Range1d(1, 0), **SIDE)
         self._examples.multi_line("xs", "ys", source=self._waves, color=BLUE)
         counts.ygrid.visible = self._examples.ygrid.visible = False
         counts.xaxis.ticker.desired_num_ticks = 3
-        buttons = on_demand("Waveforms", self._examples), on_demand("Counts", counts)
+        waves = Details("Waveforms", "One frame of each class, scaled to its own peak.", self._examples)
+        sizes = Details("Counts", "How many frames each class has.", counts)
+        one_at_a_time(waves, sizes)
         self.layout = stack(
             self._headline.layout,
-            tool_row(self._help, *buttons),
+            tool_row(self._help, waves.button, sizes.button),
             beside(self._cards.plot, self._examples, counts),
         )
 

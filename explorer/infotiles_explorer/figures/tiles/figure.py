@@ -8,8 +8,9 @@ from bokeh.layouts import column
 from bokeh.models import ColumnDataSource, CustomJS
 
 from ...reports.tiles import counted
+from ..details import Details
 from ..headline import Headline, tool_row
-from ..panels import on_demand, when_without
+from ..panels import when_without
 from ..player import Player
 from ..style import CURRENT, GREY, STALE, beside, drawn_in_browser, script, select, small_text, stack
 from .climb import Climb
@@ -55,16 +56,17 @@ class TilesFigure:
         missed = small_text("missed", syncable=False)
         self._channel = select("channel", width=130, align="center", disabled=not on_pick)
 
-        self._misses_row = misses = column(missed, self._misses.plot, sizing_mode="stretch_width")
+        misses = column(missed, self._misses.plot, sizing_mode="stretch_width")
         curves = stack(self._accuracy.layout, self._information.layout)
-        self._curves_button, self._misses_button = on_demand("Curves", curves), on_demand("Mistakes", misses)
+        self._curves = Details("Curves", "How accuracy and information grow as tiles are added.", curves)
+        self._mistakes = Details("Mistakes", "The held-out tests that went wrong, and why.", misses)
         # The curves take the place of the open tile.
         swap = CustomJS(code="detail.visible = !cb_obj.active", args={"detail": self._detail.layout})
-        self._curves_button.js_on_change("active", swap)
+        self._curves.button.js_on_change("active", swap)
         lead = stack(self._plane.title, self._plane.plot, self._lanes.plot, self._lanes.title, misses)
         self.layout = stack(
             headline.layout,
-            tool_row(self.player.layout, self._channel, self._curves_button, self._misses_button),
+            tool_row(self.player.layout, self._channel, self._curves.button, self._mistakes.button),
             beside(lead, stack(self._detail.layout, curves, max_width=SIDE_WIDTH)),
             name="figure",
             visible=False,
@@ -116,8 +118,7 @@ class TilesFigure:
             self._detail.show(focus)
             self._misses.every.tags = [focus.decision]
             if focus.decision is not None:
-                self._misses_button.active = True
-                self._misses_row.visible = True
+                self._mistakes.show(True)
             self._channel.value = str(0 if focus.channel is None else focus.channel + 1)
 
     def fade(self) -> None:
@@ -159,7 +160,7 @@ class TilesFigure:
                 self._picture
                 and (found := find(self._picture.stage_at(self.player.slider.value).size)) is not None
             ):
-                self._curves_button.active = False
+                self._curves.button.active = False
                 on_pick(name, found)
 
         def pick_tile(tap: Any) -> None:

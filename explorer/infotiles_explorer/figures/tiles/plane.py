@@ -19,7 +19,8 @@ from bokeh.palettes import interp_palette
 import infotiles as it
 
 from ..bank.gains import frequency_unit
-from ..style import UPRIGHT, canvas_type, drawn_in_browser, plot, small_text
+from ..headline import least_height
+from ..style import canvas_type, drawn_in_browser, plot, small_text
 from .picture import Focus, Picture
 
 # The plane is dark on either theme, so that light always means information. No class has these colours.
@@ -35,9 +36,6 @@ PLACE = ["low", "high", "start", "end"]
 OUTLINES = (*BOX, "number", "name", "alpha", "x", "y")
 MARKS = ("width", "ink", "ink_alpha", "badge", "label")
 TICKS_APART = 0.095
-LEAST_HEIGHT = (
-    ":host { min-height: 230px !important; }" + UPRIGHT + "{ :host { min-height: 340px !important; } }"
-)
 
 
 def time_axis(study: it.TileStudy) -> tuple[float, str]:
@@ -73,7 +71,8 @@ class Plane:
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
             min_border_top=8,
-            stylesheets=[LEAST_HEIGHT],
+            min_height=200,
+            stylesheets=[least_height(340)],
         )
         # The page's theme would paint over a background.
         chart.hstrip([0], [1], fill_color=NIGHT, line_alpha=0)
@@ -108,7 +107,9 @@ class Plane:
             HoverTool(renderers=[badges], tooltips=[("Tile", "@name")], attachment="above"),
         )
         bar = {"width": 10, "padding": 6, "background_fill_alpha": 0, "major_tick_line_alpha": 0}
-        self.colour_bar = ColorBar(color_mapper=self._shades, title="Information (nats)", syncable=False, **bar)
+        self.colour_bar = ColorBar(
+            color_mapper=self._shades, title="Information (nats)", syncable=False, **bar
+        )
         chart.add_layout(self.colour_bar, "right")
         chart.grid.visible = False
         chart.axis.axis_label_standoff = 2

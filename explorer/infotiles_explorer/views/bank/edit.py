@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from bokeh.events import DoubleTap, Tap
-from bokeh.layouts import column, row
 from bokeh.models import Button
 
 import infotiles as it
@@ -24,26 +23,42 @@ from infotiles.frontend.nodes import (
 
 from ...figures.bank.bands import BandsFigure, BandsPicture
 from ...figures.bank.tree import node_at
-from ...figures.panels import Readout
+from ...figures.headline import Headline, tool_row
 from ...figures.sound import audio_tag, playing_rate
-from ...figures.style import plain_text, select
+from ...figures.style import BUTTON_STYLE, select, small_text, stack
+from ...reports.banks import CRITERION_WORDS, criterion_name
+from ...reports.gains import with_unit
+from ...reports.tiles import counted
 from ...runtime.steps import Recipe, call
-from ..captions import noted
-from . import handmade
+from . import handmade, verdicts
 from .state import BankState
 from .steps import BankSteps
 from .tab import TESTING, Owner, Tab
-from .testing import readings, verdict
 
 SECONDS_HEARD = 3
+# Accuracies that are closer than this count as alike.
+SLIGHT = 0.005
+BUTTONS = {
+    "Split": "Halves the outlined band.",
+    "Merge": "Joins the outlined band with its other half. A band that is split becomes whole again.",
+    "Undo": "Takes back your last change.",
+    "Undo all": "Goes back to the bands that the rule chose.",
+}
+UNUSABLE = ".bk-btn[disabled] { background: transparent; opacity: 0.4; }"
+SUM_HINT = (
+    "What each split gains by {}, added up. Splits repeat one another, so the sum can pass all that there is "
+    "to know about the class."
+)
 
 
 class EditScene(NamedTuple):
     picture: BandsPicture
     example: int
     start: str
-    caption: str
-    readings: tuple[str, str] = ("", "")
+    readings: tuple[str, ...]
+    hints: tuple[str, ...]
+    caption: str = "Testing…"
+    note: str = ""
 
 
 class EditTab(Tab[EditScene]):
@@ -57,26 +72,29 @@ class EditTab(Tab[EditScene]):
     }
 
     def __init__(self, view: Owner | None) -> None:
-        self._caption, self._figure = plain_text("edit caption", min_height=63), BandsFigure()
+        self._headline, self._figure = Headline("edit caption", "edit note", 3), BandsFigure()
         self._shown: BandsPicture | None = None
         self._start = ""
         self._buttons = {
-            label: Button(label=label, width=90) for label in ("Split", "Merge", "Undo", "Undo all")
+            label: Button(
+                label=label,
+                html_attributes={"title": hint},
+                stylesheets=[BUTTON_STYLE, UNUSABLE],
+                margin=(2, 3),
+            )
+            for label, hint in BUTTONS.items()
         }
-        self._selected = plain_text("selected band", align="center")
+        self._selected = small_text("selected band")
         self._example = select("example", title="Listen to the class", width=170, disabled=not view)
-        self._readout = Readout(2)
-        self.layout = column(
-            self._caption,
-            self._readout.layout,
-            row(*self._buttons.values(), self._selected, sizing_mode="stretch_width", visible=bool(view)),
+        self.layout = stack(
+            self._headline.layout,
+            tool_row(*self._buttons.values(), self._selected, visible=bool(view)),
             self._figure.tree,
+            self._figure.leak,
             self._figure.response,
-            row(self._example, self._figure.sounds, sizing_mode="stretch_width"),
-            sizing_mode="stretch_both",
+            tool_row(self._example, self._figure.sounds),
         )
         if view:
-            self._figure.tree.title.text += ". Click one to select it"
             self._buttons["Split"].on_click(lambda: self._split(view))
             self._buttons["Merge"].on_click(lambda: self._merge(view))
             self._buttons["Undo"].on_click(lambda: view.go_to(view.state.undone()))
@@ -106,17 +124,29 @@ class EditTab(Tab[EditScene]):
             audio_tag("The example", whole, rate)
             + audio_tag(f"Through {name}, made as loud", it.band_signal(whole, node, state.wavelet), rate),
         )
-        start, score = str(steps.start or ""), f"Score by {analysis.criterion}: {of(steps.score)}"
-        yield EditScene(picture, number, start, f"{score}. Testing…")
-        tested, notes = verdict(steps), noted(of(steps.accuracy).notes, 2)
+        start, total = (
+            str(steps.start or ""),
+            f"{of(steps.score)}\n{with_unit('sum of gains', analysis.criterion)}",
+        )
+        hint = SUM_HINT.format(criterion_name(analysis.criterion))
+        yield EditScene(
+            picture, number, start, (verdicts.size_reading(steps), "…\nheld-out accuracy", total), ()
+        )
+        caption = "Split or merge a band, and see whether you can beat the rule that chose these."
         if state.splits and steps.start:
-            earlier, before = _before_edits(steps, steps.start)
-            score, tested = f"{score}, from {earlier}", f"{tested} {before}"
-        yield EditScene(picture, number, start, f"{score}. {tested}{notes}", readings(steps))
+            earlier, caption = _before_edits(steps, steps.start)
+            total += f"\nthe rule's: {earlier}"
+        elif state.splits:
+            caption = (
+                f"Your {counted(len(leaves), 'band')} came with the link, and Undo all drops your edits."
+            )
+        readings, hints = (*verdicts.readings(steps), total), (*verdicts.hints(of(steps.accuracy)), hint)
+        yield EditScene(picture, number, start, readings, hints, caption, verdicts.trust(steps))
 
     def draw(self, scene: EditScene, state: BankState) -> None:
-        picture, number, self._start, self._caption.text, numbers = scene
-        self._readout.show(*numbers)
+        picture, number, self._start = scene.picture, scene.example, scene.start
+        self._headline.show(scene.readings, scene.caption, scene.note)
+        self._headline.readout.explain(*scene.hints)
         self._buttons["Undo"].disabled = not state.history
         if picture is self._shown:
             return
@@ -128,11 +158,12 @@ class EditTab(Tab[EditScene]):
         self._buttons["Split"].disabled = not (is_leaf and has_halves)
         self._buttons["Merge"].disabled = len(picture.leaves) == 1
         gain = (
-            f"its split gains {analysis.gains[column_of(node)]:.3g}" if has_halves else "it is at full depth"
+            f"whose split gains {analysis.gains[column_of(node)]:z.2g}"
+            if has_halves
+            else "as narrow as bands get"
         )
-        merging = "joins it with its other half" if is_leaf else "makes it one band"
         (name,) = band_names([node], analysis.sample_rate)
-        self._selected.text = f"Selected: {name}; {gain}. Merge {merging}."
+        self._selected.text = f"Click a band to select it. Outlined: {name}, {gain}."
 
     @staticmethod
     def recipe(steps: BankSteps) -> Recipe:
@@ -162,11 +193,12 @@ def _before_edits(steps: BankSteps, start: handmade.Start) -> tuple[str, str]:
     of, choice = steps.results.of, (start.criterion, start.n_bands)
     leaves = call(it.BankStudy.bank, steps.study, *choice).attribute("bands_")
     share, size = of(steps.accuracy_of(*choice)).per_frame, len(of(leaves))
-    bands = f"{size} band{'s' * (size > 1)}"
+    own, rule = of(steps.accuracy).per_frame, f"{share:.1%} with {counted(size, 'band')}"
+    how = "about as well as" if abs(own - share) < SLIGHT else "better than" if own > share else "worse than"
+    yours = len(of(steps.leaves))
+    words = f"Your {counted(yours, 'band')} {'do' if yours > 1 else 'does'} {how} "
     if start.settings == steps.settings:
-        words = f"Before your edits: {share:.1%} with {bands}."
+        words += f"those before your edits: {rule}."
     else:
-        words = (
-            f"The settings have changed since you began; {start.criterion} now gets {share:.1%} with {bands}."
-        )
+        words += f"“{CRITERION_WORDS[start.criterion]}” under the new settings: {rule}."
     return of(steps.score_of(leaves)), words

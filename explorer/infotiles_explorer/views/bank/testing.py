@@ -8,62 +8,46 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
-from bokeh.layouts import column
 
 import infotiles as it
 from infotiles.frontend.banks import CRITERIA, SIZES
 
-from ...figures.bank.accuracy import CurvesFigure, show_confusion
-from ...figures.panels import Readout
+from ...figures.bank.accuracy import ConfusionFigure, CurvesFigure, curve_of_bank
+from ...figures.details import Details
+from ...figures.headline import Headline, tool_row
 from ...figures.squares import SquaresFigure
-from ...figures.style import beside, plain_text
-from ...reports.banks import accuracy_in_words
+from ...figures.style import beside, small_text, stack
+from ...reports.banks import criterion_name
+from ...reports.tiles import counted
 from ...runtime.jobs import paced
 from ...runtime.steps import Recipe, Step, call
-from ..captions import noted
+from . import verdicts
 from .state import BankState
 from .steps import BankSteps
 from .tab import TESTING, Owner, Tab
 
 WAVELETS = ("haar", "db4", "db8", "sym8", "db20")
 WINDOWS = ("none", "hamming", "hann")
-
-
-def verdict(steps: BankSteps) -> str:
-    """The accuracy of the bank on show, and how far it can be trusted."""
-    (criterion, n_bands), size = steps.choice, len(steps.results.of(steps.leaves))
-    bands, accuracy = (
-        f"{size} band{'' if size == 1 else 's'}",
-        accuracy_in_words(steps.results.of(steps.accuracy)),
-    )
-    if isinstance(n_bands, list):
-        how = "You chose them with all frames in view, so this is optimistic."
-        return f"Your {bands}: {accuracy}. {how}{_loudness(steps)}"
-    how = (
-        "Each fold chose its own bands and their number, so nothing flatters this."
-        if n_bands == "cv"
-        else "Each fold chose its own bands. Picking their number by its accuracy would flatter it."
-    )
-    return f"{bands} by {criterion}: {accuracy}. {how}{_loudness(steps)}"
-
-
-def _loudness(steps: BankSteps) -> str:
-    return "" if steps.loudness else " Loudness is ignored: the features are shares of a frame's energy."
-
-
-def readings(steps: BankSteps) -> tuple[str, str]:
-    """The verdict's numbers, for a readout."""
-    size, how = len(steps.results.of(steps.leaves)), "hand" if steps.state.splits else steps.state.criterion
-    share = steps.results.of(steps.accuracy).per_frame
-    return f"{size}\nband{'s' * (size > 1)}, chosen by {how}", f"{share:.1%}\nheld-out accuracy"
+SPREAD_HINT = (
+    "Shades each curve from its worst fold to its best, and dashes its accuracy on the training frames."
+)
+CONFUSION_HINT = "What the ringed bank takes each class for."
+COMPARE_HINTS = (
+    "A wavelet is the pair of filters that halves a band; a higher number cuts more sharply. A window fades "
+    "each frame in and out.",
+    "The held-out accuracy of the outlined square, whose wavelet and window the other tabs use.",
+)
 
 
 class AccuracyScene(NamedTuple):
     curves: list[it.AccuracyCurve]
-    size: int | None = None
+    most: int
+    """The size at which the curves will end."""
+    size: int = 0
     accuracy: it.Accuracy | None = None
-    caption: str = "Testing…"
     readings: tuple[str, str] = ("", "")
+    caption: str = "Testing…"
+    note: str = ""
 
 
 class AccuracyTab(Tab[AccuracyScene]):
@@ -76,23 +60,30 @@ class AccuracyTab(Tab[AccuracyScene]):
     }
 
     def __init__(self, view: Owner | None) -> None:
-        self._caption = plain_text("accuracy caption", min_height=42)
-        self._curves = CurvesFigure(partial(_choose, view) if view else None)
-        self._confusion = SquaresFigure("confusion", "Taken for", "True class", "Frames", max_width=480)
-        plots = beside(self._curves.plot, self._confusion.plot)
-        self._readout = Readout(2)
-        self.layout = column(self._caption, self._readout.layout, plots, sizing_mode="stretch_both")
-        self._curves.simplify_without(self.layout)
+        self._headline = Headline("accuracy caption", "accuracy note", 2)
+        self._curves, self._confusion = (
+            CurvesFigure(partial(_choose, view) if view else None),
+            ConfusionFigure(),
+        )
+        spread = Details("Spread", SPREAD_HINT, *self._curves.spread)
+        mistakes = Details("Mistakes", CONFUSION_HINT, self._confusion.plot)
+        how = "The ring is the bank in the readout." + " Click a point to choose another." * bool(view)
+        self.layout = stack(
+            self._headline.layout,
+            tool_row(small_text("accuracy help", text=how), spread.button, mistakes.button),
+            beside(self._curves.plot, self._confusion.plot),
+        )
 
     @staticmethod
     def compute(steps: BankSteps) -> Iterator[AccuracyScene]:
         return paced(_growing_curves(steps))
 
     def draw(self, scene: AccuracyScene, state: BankState) -> None:
-        self._caption.text = scene.caption
-        self._readout.show(*scene.readings)
-        self._curves.show(scene.curves, scene.size, scene.accuracy)
-        show_confusion(self._confusion, scene.accuracy)
+        self._headline.show(scene.readings, scene.caption, scene.note)
+        self._headline.readout.explain(*verdicts.hints(found := scene.accuracy))
+        levels, chosen = ({"chance": found.chance}, (scene.size, found.per_frame)) if found else ({}, None)
+        self._curves.show(list(map(curve_of_bank, scene.curves)), levels, chosen, scene.most)
+        self._confusion.show(found.to_frame() if found else None)
 
     @staticmethod
     def recipe(steps: BankSteps) -> Recipe:
@@ -107,20 +98,23 @@ def _curves(steps: BankSteps) -> list[Step[it.AccuracyCurve]]:
 
 
 def _growing_curves(steps: BankSteps) -> Iterator[AccuracyScene]:
-    scene, results = AccuracyScene([]), steps.results
+    results = steps.results
+    scene = AccuracyScene([], min(SIZES[-1], 2 ** results.of(steps.study).depth))
     for place, step in enumerate(_curves(steps)):
         for curve in results.unfolding(step, it.BankStudy.growing_curve):
             yield (scene := scene._replace(curves=[*scene.curves[:place], curve]))
         if scene.accuracy is None:
             size, accuracy = len(results.of(steps.leaves)), results.of(steps.accuracy)
-            caption = verdict(steps) + noted(accuracy.notes)
-            yield (scene := AccuracyScene(scene.curves, size, accuracy, caption, readings(steps)))
+            words = verdicts.readings(steps), "Testing…", verdicts.trust(steps)
+            yield (scene := AccuracyScene(scene.curves, scene.most, size, accuracy, *words))
+    assert scene.accuracy
+    yield scene._replace(caption=verdicts.race(scene.curves, scene.accuracy, steps.state.shuffle))
 
 
 def _choose(view: Owner, criterion: str, size: int) -> None:
     state = view.state
     if criterion not in CRITERIA:
-        view.say(f"{criterion} projects the raw frames, so it has no bands to choose.")
+        view.say(f"{criterion_name(criterion)} projects the raw frames, so it has no bands to choose.")
     elif size in SIZES:
         if criterion != state.criterion:
             state = replace(state, rivals=tuple(dict.fromkeys([*state.rivals, state.criterion])), lam=None)
@@ -136,15 +130,19 @@ class CompareScene(NamedTuple):
 
 class CompareTab(Tab[CompareScene]):
     uses = TESTING
-    panels: ClassVar = {"comparison": "comparison plot", "caption": "comparison caption"}
+    panels: ClassVar = {
+        "readout": "readout",
+        "comparison": "comparison plot",
+        "caption": "comparison caption",
+    }
 
     def __init__(self, view: Owner | None) -> None:
-        self._caption = plain_text("comparison caption", min_height=42)
+        self._headline = Headline("comparison caption", "comparison note", 2)
+        self._headline.readout.explain(*COMPARE_HINTS)
         adopt = partial(self._adopt, view) if view else None
-        self._grid = SquaresFigure("comparison", "Window", "Wavelet", "Accuracy", adopt, max_width=760)
-        hint = ". Click a square to use its wavelet and window" if view else ""
-        self._grid.plot.title = f"Held-out accuracy{hint}"
-        self.layout = column(self._caption, self._grid.plot, sizing_mode="stretch_both")
+        self._grid = SquaresFigure("comparison", "Window", "Wavelet", "Held-out accuracy", adopt)
+        how = "Each square is a held-out accuracy; darker is better." + " Click one to use it." * bool(view)
+        self.layout = stack(self._headline.layout, small_text("comparison help", text=how), self._grid.plot)
 
     @staticmethod
     def compute(steps: BankSteps) -> Iterator[CompareScene]:
@@ -158,15 +156,22 @@ class CompareTab(Tab[CompareScene]):
         highest = np.nanmax(shares)
         scale = min(np.nanmin(shares), highest - 0.05), highest
         self._grid.show(windows, wavelets, shares, scale, labels, labels)
-        self._grid.mark(windows.index(state.window), wavelets.index(state.wavelet))
+        row, column = wavelets.index(state.wavelet), windows.index(state.window)
+        self._grid.mark(column, row)
         down, across = divmod(int(np.nanargmax(shares)), len(windows))
-        planted = f" The planted bands are made of {state.planting_wavelet}'s packets, which favours it."
-        self._caption.text = (
-            f"{size} band{'s' * (size > 1)} by {state.criterion}, chosen again for each square and each "
-            f"fold. The best{' so far' if np.isnan(shares).any() else ''} is {wavelets[down]} with window "
-            f"{windows[across]}, at {highest:.1%}; the best of many tries flatters a little."
-            f"{planted if state.data == 'planted' else ''}{'' if loudness else ' Loudness is ignored.'}"
+        is_whole, own = not np.isnan(shares).any(), shares[row, column]
+        own_text = "…" if np.isnan(own) else f"{own:.1%}"
+        readings = (
+            f"{highest:.1%}\nthe best{' so far' * (not is_whole)}\n{_pair(wavelets[down], windows[across])}",
+            f"{own_text}\nin use, outlined\n{_pair(state.wavelet, state.window)}",
         )
+        planted = f" The planted bands are made of {state.planting_wavelet}'s packets, which favours it."
+        note = (
+            f"{counted(size, 'band')}, chosen again for each square and each fold by "
+            f"{criterion_name(state.criterion)}. The best of many tries flatters a little."
+            f"{planted * (state.data == 'planted')}{' Loudness is ignored.' * (not loudness)}"
+        )
+        self._headline.show(readings, _gain_in_words(highest - own) if is_whole else "Testing…", note)
         self._size, self._loudness = size, loudness
 
     @staticmethod
@@ -182,6 +187,17 @@ class CompareTab(Tab[CompareScene]):
         if not self._loudness:
             state = replace(state, loudness="false")
         view.go_to(replace(state, wavelet=wavelet, window=window))
+
+
+def _pair(wavelet: str, window: str) -> str:
+    return f"{wavelet}, {'no' if window == 'none' else window.capitalize()} window"
+
+
+def _gain_in_words(gain: float) -> str:
+    if gain <= 0:
+        return "No other wavelet or window here does better than those in use."
+    how = "less than a point" if gain < verdicts.NEARLY else f"{100 * gain:.1f} points"
+    return f"The best wavelet and window score {how} more than those in use."
 
 
 def _compared(state: BankState) -> tuple[list[str], list[str]]:
