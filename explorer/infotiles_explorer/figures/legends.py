@@ -12,8 +12,8 @@ WRAPPING = """
 :host { max-width: 100%; color: inherit; }
 .bk-grid { display: flex; flex-wrap: wrap; width: auto; gap: 0 12px !important; }
 .bk-item { gap: 0 !important; }
-.bk-glyph { margin: -7px -2px -7px -7px; }
-.bk-label { color: inherit !important; }
+.bk-glyph { margin: -7px -1px -7px -7px; }
+.bk-label { color: inherit !important; font-size: calc(14px * var(--type-scale, 1)) !important; }
 """
 LONG = ".bk-glyph { margin: -7px 0; }"
 

@@ -9,6 +9,7 @@ from scipy.special import rel_entr
 
 import infotiles as it
 
+from ..table.words import is_clocked, unit_of
 from .picture import CellsPicture, Tiling, layers, tiling
 from .plane import MAX_POINTS_DRAWN, Plane
 
@@ -44,8 +45,12 @@ def columns_picture(estimate: it.Estimate, x: pd.Series, y: pd.Series, by_rank: 
         cells = tiling(estimate, plane, [axis for axis, names in enumerate(lanes) if not names])
     named = tuple(names if len(names) <= MAX_NAMED_LANES else [] for names in lanes)
     dated = [column.dtype.kind == "M" and column.name in numeric for column in (x, y)]
+    clocked = [
+        column.name in numeric and is_clocked(low, high, unit_of(column, column.name))
+        for column, low, high in zip((x, y), plane.low, plane.high, strict=True)
+    ]
     is_thinned = len(points) > MAX_POINTS_DRAWN
-    return CellsPicture([cells], None, plane, layers(plane, [points]), is_thinned, named, dated)
+    return CellsPicture([cells], None, plane, layers(plane, [points]), is_thinned, named, dated, clocked)
 
 
 def _on_its_axis(column: pd.Series) -> pd.Series:

@@ -48,6 +48,8 @@ class CellsPicture:
     """For each axis, the labels drawn at 0, 1, 2, ..."""
     dated: Sequence[bool] = (False, False)
     """For each axis, whether it holds milliseconds since 1970."""
+    clocked: Sequence[bool] = (False, False)
+    """For each axis, whether it holds seconds that are written as on a clock."""
 
 
 def tiling(estimate: it.Estimate, plane: Plane, axes: Sequence[int] = (0, 1)) -> Tiling:

@@ -22,7 +22,6 @@ from ..style import (
     GREY,
     ORANGE,
     UPRIGHT,
-    canvas_type,
     drawn_in_browser,
     literal,
     name_ticks,
@@ -31,6 +30,8 @@ from ..style import (
     script,
     type_size,
 )
+from ..table.axes import label_axis, title_of
+from ..table.words import duration_marks
 from .picture import BOX_COLUMNS, MARGIN, CellsPicture, Tiling
 
 TERM_COLOURS = interp_palette(["#2f8fd0", "#f7f7f7", ORANGE], 63)
@@ -124,7 +125,7 @@ class Square:
         bar = ColorBar(
             color_mapper=shared.shading,
             title="Nats added, per area",
-            title_text_font_size=canvas_type(13),
+            title_text_font_size="12px",
             title_standoff=4,
             major_label_text_font_size="12px",
             syncable=False,
@@ -175,10 +176,23 @@ class Square:
             axis.bounds = (low, high)
             if is_dated:
                 _date_ticks(axis)
+            elif picture.clocked[at]:
+                ticks = duration_marks(low, high)
+                label_axis(axis, title_of(names[at], "s", ticks), ticks)
             else:
                 name_ticks(axis, lanes)
-            axes.append({"low": low, "high": high, "lanes": list(lanes), "dated": is_dated})
-        is_crowded = len(picture.lanes[0]) * max(map(len, picture.lanes[0]), default=0) > 20
+            axes.append(
+                {
+                    "low": low,
+                    "high": high,
+                    "lanes": list(lanes),
+                    "dated": is_dated,
+                    "clocked": picture.clocked[at],
+                }
+            )
+        is_crowded = (
+            len(picture.lanes[0]) * max(map(len, picture.lanes[0]), default=0) > 20 or picture.clocked[0]
+        )
         self.plot.xaxis.major_label_orientation = 0.8 if is_crowded else "horizontal"
         count, width = len(picture.layers[0].dots["x"]), float(plane.high[0] - plane.low[0])
         for dots in self._dots:

@@ -2,10 +2,11 @@
 const DAY = 864e5
 
 // A cell's extent along one axis, in words for the hover. Cells at the picture's edge reach beyond it.
-function extents({low, high, lanes, dated}) {
+function extents({low, high, lanes, dated, clocked}) {
   const span = high - low, digits = Math.min(15, 4 + Math.ceil(Math.log10(Math.max(-low, high) / span)))
   const length = span > 60 * DAY ? 10 : span > DAY / 24 ? 16 : span > 6e4 ? 19 : 23
-  const written = (value) =>
+  const clock = (seconds) => `${seconds < 0 ? "−" : ""}${Math.floor(Math.abs(seconds) / 3600)}${new Date(1000 * Math.abs(seconds)).toISOString().slice(13, 19)}`
+  const written = (value) => clocked ? clock(Math.round(value)) :
     dated ? new Date(value).toISOString().slice(0, length).replace("T", " ") : String(Number(value.toPrecision(Math.max(3, digits))))
   return (from, to) => {
     if (lanes.length && to - from === 1) return lanes[from + 0.5]

@@ -23,7 +23,7 @@ export default ({chart, dots, points, thumbnails, drawn, names, side}) => {
   const boxes = wide.map((_, at) => [...place(pictures, at), wide[at] / 2, high[at] / 2])
   const isFree = ([x, y, across, up]) => y > up && y < height - up && 2 * across < width &&
     boxes.every((box) => Math.abs(box[0] - x) >= box[2] + across || Math.abs(box[1] - y) >= box[3] + up)
-  const size = 12 * (parseFloat(getComputedStyle(view.el).getPropertyValue("--type-scale")) ? 1.5 : 1)
+  const size = 13 * typeScale(view)
   const pen = new OffscreenCanvas(1, 1).getContext("2d")
   pen.font = `${size}px helvetica`
   const fitted = {x: [], y: [], label: [], shift: [], drop: []}

@@ -19,6 +19,7 @@ from PIL import Image
 import infotiles as it
 
 from ..legends import ROWS, Key, Keys
+from ..lettering import write_on
 from ..style import BLUE, GREY, PALETTE, VERMILION, canvas_type, drawn_in_browser, literal, plot, script
 from .labels import THUMBNAIL_SIDE, placed, shortened
 
@@ -166,13 +167,9 @@ class MapFigure:
         # A thumbnail's size in pixels would count as a size in the data.
         for side in (chart.x_range, chart.y_range):
             side.renderers = [dots]
-        named = {
-            "text_align": "center",
-            "text_baseline": "middle",
-            "text_font_size": canvas_type(12),
-            "text_color": GREY,
-        }
-        chart.text(text="label", x_offset="shift", y_offset="drop", source=names, **named)
+        write_on(
+            chart, "x", "y", "label", source=names, x_offset="shift", y_offset="drop", text_align="center"
+        )
         self.rings = chart.scatter(
             source=self._picked, size=19, fill_color=None, line_color="colour", line_width=3.5
         )

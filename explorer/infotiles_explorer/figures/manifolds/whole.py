@@ -99,10 +99,8 @@ def _caption(found: it.SetMap) -> str:
     words = f"Each dot is a whole {what}, placed near those that resemble it"
     if found.dimension is not None:
         count = max(1, round(found.dimension))
-        shape = {1: "lie along a curve", 2: "form a sheet"}.get(
-            count, "vary in more ways than a flat map can show"
-        )
-        words += f", and together they {shape}"
+        numbers = "one number says" if count == 1 else f"{count} numbers say"
+        words += f", and about {numbers} where it lies among them"
     return " ".join([f"{words}.", *cautions(found)])
 
 
@@ -113,5 +111,5 @@ def _readings(found: it.SetMap) -> dict[str, str]:
         truth = f" (truly {found.sets.true_dimension})" if found.sets.true_dimension else ""
         readings[HINTS[1]] = f"{found.dimension:.1f}\nestimated dimension{truth}"
     if found.accuracy is not None:
-        readings[HINTS[2]] = f"{found.accuracy:.0%}\nnearest to their own class (chance: {found.chance:.0%})"
+        readings[HINTS[2]] = f"{found.accuracy:.1%}\nnearest to their own class (chance: {found.chance:.0%})"
     return readings

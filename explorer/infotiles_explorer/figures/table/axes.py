@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from bokeh.models import CustomJSTickFormatter, FixedTicker
 
-from ..style import LONGEST_TICK, literal
-from .words import cell_words, date_marks, duration_marks
+from ..style import literal
+from .words import cell_words, date_marks, duration_marks, is_clocked, tick_words
 
 MAX_LANES = 12
 # A lane's points are spread over this much of it.
@@ -15,8 +15,6 @@ SPREAD = 0.7
 MISSING_WIDTH = 0.1
 # So much of each tail is drawn at the edge, where it cannot squeeze the rest.
 TAIL = 0.002
-# Shorter spans of seconds read best as plain numbers.
-LEAST_CLOCKED = 120
 
 Span = tuple[float, float]
 
@@ -80,11 +78,6 @@ def is_ordered(values: pd.Series) -> bool:
     return values.dtype.kind in "iufmM"
 
 
-def unit_of(data: pd.DataFrame | pd.Series, name: Any) -> str:
-    """The one that the file states for a column."""
-    return data.attrs.get("units", {}).get(name, "")
-
-
 def axis_of(values: pd.Series, labels: tuple[Any, ...] | None, unit: str = "") -> Lanes | Line:
     """`labels` are those that a condition names."""
     is_line = is_ordered(values) and not labels and values.nunique() > MAX_LANES
@@ -98,9 +91,11 @@ def title_of(name: Any, unit: str, ticks: dict[float, str]) -> str:
 
 
 def label_axis(axis: Any, title: str, ticks: dict[float, str]) -> None:
-    short = [text if len(text) <= LONGEST_TICK else f"{text[: LONGEST_TICK - 1]}…" for text in ticks.values()]
-    places = {"places": list(ticks), "names": short}
-    formatter = CustomJSTickFormatter(code="return names[places.indexOf(tick)] ?? ''", args=places)
+    places = {"places": sorted(ticks), "names": [tick_words(ticks[at]) for at in sorted(ticks)]}
+    # The tag tells `name_ticks` that these are not its plain numbers.
+    formatter = CustomJSTickFormatter(
+        code="return names[places.indexOf(tick)] ?? ''", args=places, tags=[None]
+    )
     axis.update(axis_label=literal(title), ticker=FixedTicker(ticks=sorted(ticks)), formatter=formatter)
 
 
@@ -111,7 +106,7 @@ def _marks(low: Any, high: Any, unit: str) -> dict[Any, str]:
     if isinstance(low, pd.Timedelta):
         marks = duration_marks(low.total_seconds(), high.total_seconds())
         return {pd.Timedelta(seconds=mark): words for mark, words in marks.items()}
-    if unit == "s" and max(-low, high) >= LEAST_CLOCKED and high - low > 2:
+    if is_clocked(low, high, unit):
         return duration_marks(low, high)
     power = 10 ** np.floor(np.log10((high - low) / 5))
     step = next(factor * power for factor in (1, 2, 5, 10) if 5 * factor * power >= high - low)

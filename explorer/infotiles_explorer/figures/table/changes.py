@@ -15,26 +15,26 @@ import infotiles as it
 from ...reports.comparison import LEVEL, counting_in_words, pvalue_in_words
 from ..details import Details, led_by
 from ..legends import Key, Keys
+from ..lettering import write_on
 from ..panels import Readout
 from ..style import (
     BLUE,
     GREY,
     ORANGE,
     PURPLE,
-    canvas_type,
     name_ticks,
     plain_text,
     plot,
+    script,
     small_text,
     stack,
     type_size,
 )
-from .axes import Lanes, Line, axis_of, label_axis, title_of, unit_of
-from .words import cell_words, names_in_words
+from .axes import Lanes, Line, axis_of, label_axis, title_of
+from .words import cell_words, names_in_words, unit_of
 
 MAX_POINTS = 1500
 MAX_COLUMNS = 12
-LONGEST_TICK = 14
 SIDES = ("left", "right", "bottom", "top")
 HINTS = (
     "The p-value is how often tables differ this much when their rows are dealt out at random.",
@@ -100,7 +100,8 @@ def changes_picture(found: it.Comparison, p: pd.DataFrame, q: pd.DataFrame, regi
     corners = [(*across, *up) for across, up in product(*spans)] if conditions else []
     boxes = {side: [float(box[place]) for box in corners] for place, side in enumerate(SIDES)}
     among = " and ".join(str(_readable(conditions[name], p)) for name in unseen)
-    key = f"Of {len(p):,} and {len(q):,} rows, {size:,} each are drawn{f', and only those with {among}' * bool(among)}."
+    drawn = "All rows" if len(p) == len(q) == size else f"Of {len(p):,} and {len(q):,} rows, {size:,} each"
+    key = f"{drawn} are drawn{f', where {among}' * bool(among)}."
     ticks = [axis.ticks for axis in axes]
     titles = [title_of(name, unit_of(p, name), own) for name, own in zip(names, ticks, strict=True)]
     regions = [
@@ -137,6 +138,9 @@ class ChangesFigure:
         plane.scatter(source=self._points, size=4, fill_color=tables, fill_alpha=0.65, line_color=None)
         plane.grid.visible = False
         self._legend = Keys(plane)
+        slant = script("slant", axis=plane.xaxis[0])
+        plane.js_on_change("outer_width", slant)
+        plane.xaxis[0].js_on_change("formatter", slant)
 
         keys = ("row", "name", "divergence", "alpha", "words", "verdict")
         self._columns = ColumnDataSource({key: [] for key in keys}, name="changed columns")
@@ -145,19 +149,13 @@ class ChangesFigure:
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 0),
             x_axis_label="Change (nats)",
-            min_height=240,
+            min_height=280,
             min_border_right=20,
         )
         bars = ranks.hbar("row", 0.7, "divergence", source=self._columns, color=GREY, alpha="alpha")
         tips = [("", "@name"), ("Divergence (nats)", "@divergence{0.000}"), ("Corrected", "@words")]
         ranks.add_tools(HoverTool(renderers=[bars], tooltips=tips, mode="hline"))
-        written = {
-            "x_offset": 6,
-            "text_baseline": "middle",
-            "text_font_size": canvas_type(12),
-            "text_color": GREY,
-        }
-        ranks.text("divergence", "row", "verdict", source=self._columns, **written)
+        write_on(ranks, "divergence", "row", "verdict", source=self._columns, x_offset=6)
         ranks.ygrid.visible = False
         ranks.xaxis.ticker.desired_num_ticks = 3
         each = small_text("columns key", text="Each column by itself, with its corrected p-value")
@@ -197,8 +195,6 @@ class ChangesFigure:
         self._plane.yaxis.visible = len(picture.names) > 1
         for axis, title, ticks in zip(self._plane.axis, picture.titles, picture.ticks, strict=False):
             label_axis(axis, title, ticks)
-        is_crowded = sum(len(name[:LONGEST_TICK]) + 2 for name in picture.ticks[0].values()) > 40
-        self._plane.xaxis.major_label_orientation = 0.6 if is_crowded else "horizontal"
 
         first = found.columns.head(MAX_COLUMNS)
         self._columns.data = {

@@ -10,11 +10,12 @@ from ...reports.comparison import pvalue_in_words
 from ...reports.lags import LEVEL, leads_in_words, peak_of
 from ..legends import Key, Keys
 from ..panels import Readout
-from ..style import BLUE, GREY, LONGEST_TICK, ORANGE, literal, plain_text, plot, stack
-from .axes import Line, label_axis, title_of, unit_of
-from .words import MINUTE, cell_words, duration_words
+from ..style import BLUE, GREY, ORANGE, literal, plain_text, plot, stack
+from .axes import Line, label_axis, title_of
+from .words import MINUTE, cell_words, duration_words, tick_words, unit_of
 
 ROWS_DRAWN = 120
+NO_BREAK = "\u00a0"
 DOTS = ("lag", "value", "pvalue", "colour", "size", "words")
 ROWS = ("x", "first", "second", "when", "first words", "second words")
 HINT = "The delay at which the earlier series tells most about the later one, if chance does not explain it."
@@ -94,9 +95,7 @@ class LagsFigure:
         self._plot.xaxis.axis_label = literal(
             f"Lag ({unit + 's' if count == 1 else f'steps of {_span(1, step)}'})"
         )
-        short = [
-            name if len(name) <= LONGEST_TICK else f"{name[: LONGEST_TICK - 1]}…" for name in found.names
-        ]
+        short = list(map(tick_words, found.names))
         self._keys.show(
             Key(f"{short[1]} earlier", ORANGE),
             Key(f"{short[0]} earlier", BLUE),
@@ -122,7 +121,7 @@ class LagsFigure:
         ]
         places = axis.place(times, np.random.default_rng(0)), _level(x) + 1, _level(y)
         self._series.data = dict(zip(ROWS, (*places, *words), strict=True))
-        start = f", the first {len(times)}" * (len(times) == ROWS_DRAWN)
+        start = f": the first {len(times)} rows" * (len(times) == ROWS_DRAWN)
         label_axis(self._strip.xaxis[0], title_of(time.name, unit, axis.ticks) + start, axis.ticks)
 
 
@@ -152,7 +151,7 @@ def _reading(found: it.LaggedInformation, sign: int, step: Step) -> str:
     order = "{} before {}".format(*found.names[::sign])
     if (at := peak_of(found, sign)) is None:
         return f"No lead\nof {order}"
-    evidence = f"{found.values[at]:.2f} nats, {pvalue_in_words(found.pvalues[at])}"
+    evidence = f"{found.values[at]:.2f} nats, {pvalue_in_words(found.pvalues[at]).replace(' ', NO_BREAK)}"
     return f"{_span(abs(int(found.lags[at])), step)}\n{order}: {evidence}"
 
 

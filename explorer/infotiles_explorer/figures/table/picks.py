@@ -3,31 +3,30 @@
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, Range1d
+from bokeh.models import AllLabels, ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, Range1d
 
 import infotiles as it
 
 from ...reports.selection import remarks, verdict
 from ..legends import Key, Keys
+from ..lettering import write_on
 from ..panels import Readout
 from ..player import Player
 from ..style import (
     BLUE,
     GREY,
     ORANGE,
-    canvas_type,
     drawn_in_browser,
-    name_ticks,
     plain_text,
     plot,
     script,
     stack,
 )
-from .words import names_in_words
+from .words import names_in_words, tick_words
 
 # Besides the picks, this many of the columns that tell most alone are drawn.
 MAX_OTHERS = 12
-BARS = ("row", "name", "gain", "colour", "words", "remarks")
+BARS = ("row", "name", "gain", "colour", "words", "remarks", "tick", "alone")
 KEYS = (
     Key("Picked", BLUE, "square"),
     Key("Would add more", ORANGE, "square"),
@@ -46,9 +45,9 @@ class PicksFigure:
     def __init__(self) -> None:
         self.player = Player("picks", "Columns picked")
         self._frames = ColumnDataSource(
-            {key: [] for key in (*BARS, "floor", "caption", "readings")}, name="pick frames"
+            {key: [] for key in (*BARS, "wanted", "total", "floor", "caption", "readings")},
+            name="pick frames",
         )
-        self._alone = ColumnDataSource({"row": [], "gain": []})
         bars, floor = drawn_in_browser("offers", *BARS), drawn_in_browser("floor", "floor")
         caption = plain_text("picks caption", syncable=False, min_height=22)
         self.readout = readout = Readout(2, syncable=False)
@@ -56,28 +55,24 @@ class PicksFigure:
         self._plot = chart = plot(
             "picks plot",
             x_range=Range1d(0, 1),
-            y_range=Range1d(1, 0),
+            y_range=Range1d(1, 0, syncable=False),
             x_axis_label="Information added (nats)",
-            min_height=300,
+            min_height=260,
             min_border_right=20,
         )
-        rows = {"y": "row", "right": "gain", "height": 0.72}
-        chart.hbar(**rows, source=self._alone, fill_color=None, line_color=GREY)
-        drawn = chart.hbar(**rows, source=bars, fill_color="colour", line_color=None)
+        rows = {"y": "row", "source": bars, "height": 0.72}
+        chart.hbar(**rows, right="alone", fill_color=None, line_color=GREY)
+        drawn = chart.hbar(**rows, right="gain", fill_color="colour", line_color=None)
         chart.vspan("floor", source=floor, color=GREY, line_width=2, line_dash="dashed")
-        written = {
-            "x_offset": 6,
-            "text_baseline": "middle",
-            "text_font_size": canvas_type(12),
-            "text_color": GREY,
-        }
-        chart.text("gain", "row", "words", source=bars, **written)
+        write_on(chart, "gain", "row", "words", source=bars, x_offset=6)
         chart.add_tools(
             HoverTool(renderers=[drawn], tooltips=[("", "@name"), ("nats", "@gain{0.000}"), ("", "@remarks")])
         )
         Keys(chart, *KEYS)
         chart.ygrid.visible = False
         chart.xaxis.ticker.desired_num_ticks = 4
+        names = CustomJSTickFormatter(code="return bars.data.tick[tick] ?? ''", args={"bars": bars})
+        chart.yaxis[0].update(ticker=FixedTicker(ticks=[]), formatter=names, major_label_policy=AllLabels())
         redraw = script(
             "picks",
             frames=self._frames,
@@ -85,9 +80,12 @@ class PicksFigure:
             bars=bars,
             floor=floor,
             caption=caption,
+            axis=chart.yaxis[0],
+            rows=chart.y_range,
             readings=readout.readings,
         )
-        for model, change in [(self.player.slider, "value"), (self._frames, "data"), (chart, "inner_width")]:
+        sized = (chart, "inner_width"), (chart, "inner_height")
+        for model, change in [(self.player.slider, "value"), (self._frames, "data"), *sized]:
             model.js_on_change(change, redraw)
         self.player.take_keys(chart)
         self.layout = stack(caption, self.player.layout, stack(chart, name="picks panel"))
@@ -101,9 +99,17 @@ class PicksFigure:
         frames = [_frame(found, shown, size) for size in range(last + 1)]
         widest = max(max(*frame["gain"], frame["floor"]) for frame in frames)
         self._plot.x_range.end = 1.35 * max(widest, 0.02)
-        self._plot.y_range.update(start=len(shown) - 0.4, end=-0.6)
-        name_ticks(self._plot.yaxis[0], [found.candidates[at] for at in shown])
-        self._alone.data = {"row": np.arange(len(shown)), "gain": frames[0]["gain"]}
+        picks = [shown.index(at) for at in picked]
+        others = [row for row in range(len(shown)) if row not in picks]
+        # Where room is short, the latest and next picks are drawn, and then two picks to each other column.
+        turns = {row: at for at, row in enumerate(picks)} | {
+            row: 2 * at + 1.5 for at, row in enumerate(others)
+        }
+        for size, frame in enumerate(frames):
+            rows = [*picks[max(size - 1, 0) : size + 1], *sorted(turns, key=turns.__getitem__)]
+            frame.update(
+                alone=frames[0]["gain"], wanted=list(dict.fromkeys(rows)), total=len(found.candidates)
+            )
         self._frames.data = {key: [frame[key] for frame in frames] for key in self._frames.data}
         self.player.offer(range(last + 1), last if picks is None else min(picks, last))
 
@@ -125,6 +131,7 @@ def _frame(found: it.ColumnSelection, shown: list[int], size: int) -> dict[str, 
     return {
         "row": list(range(len(shown))),
         "name": names,
+        "tick": list(map(tick_words, names)),
         "gain": gains,
         "colour": colours,
         "words": [

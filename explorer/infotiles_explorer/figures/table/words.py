@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..style import LONGEST_TICK
+
 MINUTE, HOUR, DAY = 60, 3600, 86_400
-MOST_MARKS = 4
+MOST_MARKS = 5
+LEAST_CLOCKED = 120
 # In seconds.
 ROUND_SPANS = [
     *(count * unit for unit in (1, MINUTE) for count in (1, 2, 5, 10, 15, 30)),
@@ -25,9 +28,23 @@ def names_in_words(names: Sequence[Any], most: int) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def unit_of(data: pd.DataFrame | pd.Series, name: Any) -> str:
+    """The one that the file states for a column."""
+    return data.attrs.get("units", {}).get(name, "")
+
+
+def is_clocked(low: float, high: float, unit: str) -> bool:
+    """Whether this span reads better as on a clock than in plain numbers."""
+    return bool(unit == "s" and max(-low, high) >= LEAST_CLOCKED and high - low > 2)
+
+
+def tick_words(name: str) -> str:
+    return name if len(name) <= LONGEST_TICK else f"{name[: LONGEST_TICK - 1]}…"
+
+
 def duration_words(seconds: float) -> str:
     """As a clock shows it, which suits a time of day too."""
-    days, rest = divmod(round(abs(seconds), 6), DAY)
+    days, rest = divmod(round(abs(float(seconds)), 6), DAY)
     clock = f"{rest // HOUR:.0f}:{rest % HOUR // MINUTE:02.0f}:{rest % MINUTE:09.6f}".rstrip("0").rstrip(".")
     parts = [f"{days:,.0f} day{'s' * (days != 1)}"] * bool(days) + [clock] * bool(rest or not days)
     return "−" * bool(seconds < 0) + " ".join(parts)
@@ -36,7 +53,7 @@ def duration_words(seconds: float) -> str:
 def cell_words(cell: Any, unit: str = "") -> str:
     """Any value of a column with this unit."""
     if isinstance(cell, pd.Timestamp):
-        return str(cell).removesuffix(" 00:00:00")
+        return str(cell).removesuffix(" 00:00:00").removesuffix(":00" * (cell.tz is None))
     if isinstance(cell, pd.Timedelta):
         return duration_words(cell.total_seconds())
     if unit == "s" and isinstance(cell, int | float | np.number) and np.isfinite(cell):

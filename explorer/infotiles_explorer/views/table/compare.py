@@ -7,9 +7,8 @@ import pandas as pd
 
 import infotiles as it
 
-from ...figures.table.axes import unit_of
 from ...figures.table.changes import ChangesFigure, ChangesPicture, changes_picture
-from ...figures.table.words import cell_words
+from ...figures.table.words import cell_words, unit_of
 from ...runtime.progress import Progress
 from ...runtime.steps import Recipe, Step, call
 from ..details import follow_details

@@ -33,7 +33,10 @@ QUESTIONS: dict[str, type[Question[Any]]] = {
     "pairs": PairsQuestion,
 }
 MAX_PICKERS = 3
-HINT_ICON = ".bk-description > .bk-icon { background-color: currentColor; }"
+PICKER_STYLE = f"""
+.bk-description > .bk-icon {{ background-color: currentColor; }}
+:host, select.bk-input {{ font-size: {type_size(14)}; }}
+"""
 BESIDE_PICKERS = f":host {{ min-width: min({type_size(400)}, 100%) !important; padding-left: 12px; }}"
 SHUFFLED = "this is the check with shuffled data, in which there is nothing to find"
 
@@ -55,14 +58,13 @@ class _Page:
         self._boxes = [
             select(
                 f"{tab} picker {at}",
-                width=165,
                 visible=False,
                 description=Tooltip(content="", position="bottom"),
             )
             for at in range(MAX_PICKERS if view else 0)
         ]
         for box in self._boxes:
-            box.stylesheets = [*box.stylesheets, HINT_ICON]
+            box.stylesheets = [*box.stylesheets, PICKER_STYLE]
         self._about = small_text(f"{tab} about")
         readout = [self._question.readout.layout] if self._question.readout else []
         for part in readout:
@@ -84,6 +86,7 @@ class _Page:
                 box.update(
                     title=label, options=[(each, words.get(each, each)) for each in options], value=value
                 )
+                box.styles = {"width": type_size(220 if key == "now" else 172)}
                 box.description.content = HINTS[key]
         if scene.answer is not None:
             self._question.draw(scene.answer, state)

@@ -1,0 +1,13 @@
+"""Words that stand among a plot's data."""
+
+from typing import Any
+
+from bokeh.plotting import figure
+
+from .style import GREY, script
+
+
+def write_on(chart: figure, x: str, y: str, text: str, **options: Any) -> None:
+    """In a grey that suits both themes, and in type that grows when the page is presented."""
+    words = chart.text(x, y, text, text_baseline="middle", text_font_size="13px", text_color=GREY, **options)
+    chart.js_on_change("inner_height", script("lettering", glyph=words.glyph))
