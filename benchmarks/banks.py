@@ -61,6 +61,15 @@ def speech(speaker, classifier, folds):
     print_table([f"{speaker}, 13 features", "Accuracy"], [*rows, chance])
 
 
+def under_a_hum(sizes=(3, 4, 5, 7, 10, 13, 16), seeds=5):
+    """The built-in sounds: the mean over seeds, and their range."""
+    studies, rows = [it.BankStudy(it.datasets.sounds(rng=seed)) for seed in range(seeds)], []
+    for criterion in CRITERIA[:-2]:
+        shares = 100 * np.array([study.curve(criterion, sizes).mean for study in studies])
+        rows.append([criterion, *(f"{own.mean():.0f} ({own.min():.0f}–{own.max():.0f})" for own in shares.T)])
+    print_table(["Bands", *map(str, sizes)], rows)
+
+
 def fft_bands(signals, count=16):
     power = periodogram(np.asarray(signals.frames), window="boxcar", detrend=False)[1]
     bands = np.stack([part.sum(axis=-1) for part in np.array_split(power, count, axis=-1)], axis=-1)
@@ -141,9 +150,11 @@ def command_seconds(channels):
 @click.command(help=__doc__)
 @click.option("--classifier", type=click.Choice(CLASSIFIERS), default="gaussian", help="For the speech.")
 @click.option("--folds", default=5, help="For the speech. The thesis has 10.")
-@click.option("--only", type=click.Choice(["speech", "others", "channels"]))
+@click.option("--only", type=click.Choice(["hum", "speech", "others", "channels"]))
 def main(classifier, folds, only):
     warnings.simplefilter("ignore", it.DataWarning)
+    if only in (None, "hum"):
+        under_a_hum()
     for speaker in ("slt", "bdl") if only in (None, "speech") else ():
         speech(speaker, CLASSIFIERS[classifier], folds)
     if only in (None, "others"):

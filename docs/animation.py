@@ -19,8 +19,11 @@ def main():
     frames = []
     with sync_playwright() as playwright, driving.explorer() as server:
         visit = driving.Visit(driving.launch(playwright), server.url + "?view=bank")
-        visit.until(lambda: visit.read("node detail", "true"))
+        visit.until(lambda: visit.column("together", "k")[1:])
         stops = visit.read("lam", "model.tags")
+        # The first move has every size tested.
+        visit.press("Reset")
+        visit.until(lambda: len(visit.column("together", "k")) > len(visit.column("trees", "k")))
         for stop in stops[:: -(len(stops) // FRAMES)][::-1]:
             visit.read("lam", f"(model.value = {stop})")
             visit.page.wait_for_timeout(700)

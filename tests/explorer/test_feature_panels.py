@@ -24,12 +24,11 @@ def drawn(view, **query):
         ("tiles", {"tiles": "2"}),
     ],
 )
-def test_each_panel_is_one_part_of_the_figure_and_readouts_stay_out_of_the_full_view(view, query):
+def test_each_panel_is_one_part_of_the_figure(view, query):
     _, panels = drawn(view, **query, **{"folds": "2"} if view == "bank" else {})
     assert panels
     for name, models in panels.items():
         assert len([model for model in models if name != "player" or model.visible]) == 1, name
-        assert "readout" not in name or not models[0].visible
 
 
 @pytest.mark.parametrize(
@@ -44,8 +43,7 @@ def test_a_floor_and_a_unit_are_given_only_where_the_criterion_has_them(criterio
     figure, panels = drawn("bank", criterion=criterion, depth="2")
     caption = panels["gain-caption"][0].text
     assert "alike" not in caption
-    assert (
-        bool(figure.select_one({"name": "noise floor"}).data["gain"]) == ("shuffled" in caption) == has_floor
-    )
-    scale = figure.select_one({"name": "colour bar"}).title.text
+    floor = panels["gains"][0].select_one({"name": "noise floor"}).data["gain"]
+    assert bool(floor) == ("shuffled" in caption) == has_floor
+    (scale,) = {axis.axis_label for axis in figure.select({"name": "colour bar"})}
     assert {"nats" in text for text in (caption, scale, panels["hull"][0].yaxis[0].axis_label)} == {has_nats}

@@ -58,3 +58,16 @@ def test_a_trajectory_follows_one_growing_sample():
     study = it.trajectories(normal, ["gaussian"], [50, 200], repeats=3, rng=5)
     x, y = normal.sample(200, np.random.SeedSequence(5, spawn_key=(2,)))
     assert study.values[2, 0, 0] == pytest.approx(-0.5 * np.log(1 - np.corrcoef(x[:50], y[:50])[0, 1] ** 2))
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("seed", [0, 1])
+def test_under_the_hum_information_beats_energy(seed):
+    signals = datasets.sounds(300, seed)
+    study = it.BankStudy(signals, cv=2)
+    informed, loud = (study.curve(criterion, [4, 7, 10]).mean for criterion in ("cmi", "energy"))
+    assert (informed - loud).min() > 0.2
+    power = np.abs(np.fft.rfft(signals.frames * np.hanning(512))) ** 2
+    hum = power[:, : 420 * 512 // 8000]
+    assert hum.sum() > 0.85 * power.sum()
+    assert study.accuracy_of(np.log(hum[:, :20].sum(axis=1, keepdims=True))).per_frame < 0.22

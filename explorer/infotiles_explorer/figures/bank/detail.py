@@ -22,7 +22,7 @@ class NodeDetail:
     def __init__(self) -> None:
         self._classes = ColumnDataSource({key: [] for key in KEYS}, name="quartiles")
         ranges = {"x_range": Range1d(0, 1), "y_range": Range1d(0, 1)}
-        self.plot = chart = plot("node detail", title="", min_height=230, **ranges)
+        self.plot = chart = plot("node detail", title="", min_height=180, **ranges)
         look = {"source": self._classes, "color": "colour"}
         for ends in (("left", "upper", "right", "upper"), ("lower", "bottom", "lower", "top")):
             chart.segment(*ends, alpha=0.5, **look)
@@ -39,7 +39,7 @@ class NodeDetail:
         chart.xaxis.axis_label, chart.yaxis.axis_label = (
             band.format(low, high) for low, high in it.band_edges(children, analysis.sample_rate)
         )
-        spans = [_fit(chart.x_range, lower, 0.55), _fit(chart.y_range, upper, 0.15)]
+        spans = [_fit(chart.x_range, lower, 0.45), _fit(chart.y_range, upper, 0.25)]
         named = _spread_out(np.column_stack([lower[1], upper[1]]) / spans)
         names = [str(name) for name in analysis.classes]
         self._classes.data = {

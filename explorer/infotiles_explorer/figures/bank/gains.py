@@ -41,7 +41,7 @@ class GainMap:
             x_range=frequencies,
             y_range=Range1d(1, -MARGIN),
             y_axis_label="Level",
-            min_height=220,
+            min_height=170,
             outline_line_width=0,
             outline_line_color=None,
         )
@@ -75,7 +75,7 @@ class GainMap:
         self.plot.xaxis.update(
             axis_label=f"Frequency ({frequency_unit(analysis.sample_rate)})", bounds=(0, top)
         )
-        self.plot.title.text = "What each split gains" + "; grey is noise" * (floor is not None)
+        self.plot.title.text = "Each split's gain" + "; grey may be luck" * (floor is not None)
         unit = " nats" * (criterion in IN_NATS)
         self._hover.tooltips = [band_tip(analysis.sample_rate), ("Its split gains", f"@gain{{0.0000}}{unit}")]
         self.colour_bar.show(with_unit("Gain", criterion), top, self.brightest, floor)

@@ -22,7 +22,7 @@ class HullFigure:
             title="The best tree of each size",
             x_range=Range1d(0, 1),
             y_range=Range1d(0, 1),
-            min_height=200,
+            min_height=160,
         )
         self._dots = chart.scatter("cost", "score", source=trees, color=GREY)
         chart.line("cost", "score", source=self._hull, color=BLUE, line_width=2)

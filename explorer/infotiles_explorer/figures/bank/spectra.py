@@ -28,7 +28,7 @@ class SpectraFigure:
             "spectra plot",
             x_range=frequencies,
             y_range=Range1d(0, 1),
-            min_height=190,
+            min_height=165,
             outline_line_width=0,
             outline_line_color=None,
         )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from bokeh.layouts import row
+from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource, CustomJS, HoverTool, Plot, Range1d
 
 import infotiles as it
@@ -15,7 +15,18 @@ from ...reports.gains import floor_in_words, with_unit
 from ..details import Details
 from ..panels import Readout, when_without
 from ..player import Player
-from ..style import GREY, ORANGE, beside, drawn_in_browser, plain_text, script, small_text, stack
+from ..style import (
+    GREY,
+    ORANGE,
+    UPRIGHT,
+    beside,
+    drawn_in_browser,
+    plain_text,
+    script,
+    small_text,
+    stack,
+    type_size,
+)
 from .colour_bar import LEFT, RIGHT
 from .gains import BOX, KEYS, GainMap, band_tip, frequency_unit, highest_frequency
 from .hull import HullFigure
@@ -23,11 +34,14 @@ from .spectra import SpectraFigure
 
 INK, PAPER = "#10202c", "#ffffff"
 PRUNED_ALPHA = 0.28
+# An upright page scrolls, so its plots need not be squeezed.
+WHOLE = "{ :host { min-height: min-content !important; } }"
+TALL = f"{{ :host > * {{ min-height: {type_size(230)} !important; }} }}"
 KEY = "Faded splits are pruned. Orange marks the bands, and is stronger below if one tells more by itself."
 HINTS = (
     "The leaves of the tree. Each gives a classifier one number for each frame: its energy.",
     "The gains of the splits that are kept, added up. Bands repeat one another, so this can exceed all "
-    "that there is to tell.",
+    "that there is to tell. It leaves out what loudness alone tells.",
     "What a classifier learns of the class from all these bands, on frames that it has not seen. Each fold "
     "chooses its own bands. The ceiling is the entropy of the class.",
 )
@@ -88,9 +102,12 @@ class BankFigure:
         self._buttons, self._side = row(align="center"), stack(max_width=380, visible=False)
         about = "The sum of gains of the best tree of each size, and the hull on which λ picks one"
         self.hull = self.add_details("Every size", about, self._hull.plot)
-        readout.layout.styles |= {"flex": "1 1 min(100%, 560px)"}
-        top = row(readout.layout, self._buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+        numbers = column(readout.layout, sizing_mode="stretch_width", styles={"flex": "1 1 min(100%, 560px)"})
+        top = row(numbers, self._buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
         plots = beside(stack(self.tree, self._spectra.plot), self._side)
+        plots.stylesheets = [*plots.stylesheets, UPRIGHT + WHOLE]
+        for part in plots.children:
+            part.stylesheets = [*part.stylesheets, UPRIGHT + TALL]
         self._notes, self.key = small_text("floor caption"), small_text("key", text=KEY)
         players = self.lam.layout, self.count.layout
         self.layout = stack(top, caption, *players, plots, self.key, self._notes)

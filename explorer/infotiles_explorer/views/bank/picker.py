@@ -58,7 +58,7 @@ class ClassPicker:
             self._list()
 
     def _list(self) -> None:
-        everything = f"All {len(self._offered)} classes" if self._offered else "All classes"
+        everything = f"All {len(self._offered)} classes" if len(self._offered) > 2 else "All classes"
         now = ", ".join(self._ticked) + " and… (pick another)" * (len(self._ticked) == 1)
         heads = [(NOW, now), (ALL, everything)] if self._ticked else [(NOW, everything)]
         ticks = [(str(at), "✓ " * (name in self._ticked) + name) for at, name in enumerate(self._offered)]

@@ -14,10 +14,10 @@ from infotiles.frontend.nodes import Node, column_of, nodes_to
 
 from ...figures.bank.detail import NodeDetail
 from ...figures.bank.gains import BOX, GainMap, highest_frequency
-from ...figures.bank.tree import BankFigure, node_at
+from ...figures.bank.tree import KEY, BankFigure, node_at
 from ...figures.panels import Readout, when_without
 from ...figures.player import Player
-from ...figures.style import PURPLE, plain_text
+from ...figures.style import PALETTE, PURPLE, plain_text
 from ...reports.banks import criterion_name
 from ...reports.gains import floor_readings
 from ...runtime.jobs import paced
@@ -30,6 +30,7 @@ from .tab import CHOOSING, Owner, Tab
 # Larger trees are tested only when the player stands at them.
 MAX_TESTED_AHEAD = SIZES[-1]
 AWAITED, UNKNOWN = "…", "–"
+CLICK, PICK = "Click a split to inspect it.", "Pick a few classes under “Tell apart”, and each is named."
 
 
 class TreeScene(NamedTuple):
@@ -121,7 +122,9 @@ class TreeTab(Tab[TreeScene]):
         is_coming = self._is_live and scene.together is not None
         figure.show_together(scene.together or {}, AWAITED if is_coming else UNKNOWN)
         self._remarks.update(text=" ".join(scene.remarks), visible=bool(scene.remarks))
-        if not self._is_live:
+        if self._is_live:
+            figure.key.text = f"{KEY} {CLICK if len(analysis.classes) <= len(PALETTE) else PICK}"
+        else:
             self._bare.show(analysis)
             self._floor.show(*floor_readings(analysis))
 
@@ -144,7 +147,6 @@ class TreeTab(Tab[TreeScene]):
 
     def _follow(self, view: Owner) -> None:
         figure = self._figure
-        figure.key.text += " Click a split to inspect it."
         view.follow(figure.lam, "lam", lambda at: min(float(f"{10**at:.6g}"), LARGEST_LAMBDA))
         view.follow(figure.count, "k", round)
         for player in (figure.lam, figure.count):
