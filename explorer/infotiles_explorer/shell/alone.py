@@ -29,12 +29,16 @@ class Alone:
     def watch(self, watcher: Callable[[], None]) -> None:
         self._watchers.append(watcher)
 
-    def _follow(self, _attribute: str, _old: Any, tags: list[dict[str, Any]]) -> None:
+    def _follow(self, _attribute: str, old: list[dict[str, Any]], tags: list[dict[str, Any]]) -> None:
         (told,) = tags
         self._name = _slug(told["name"])
         if "unknown" in told:
             known = f" Here {KEY} can be {', '.join(map(_slug, told['known']))}." if told["known"] else ""
             self._say(f"There is no panel “{_slug(told['unknown'])}” to show alone.{known}")
+        elif "plotless" in told:
+            self._say("There is no plot in sight to download.")
+        elif "unknown" in old[0]:
+            self._say("")
         for watcher in self._watchers:
             watcher()
 

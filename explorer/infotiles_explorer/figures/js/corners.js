@@ -42,7 +42,7 @@ export default function addCorners({address, stem}) {
   const bar = document.createElement("div"), [save, toggle] = [0, 1].map(() => document.createElement("button"))
   bar.attachShadow({mode: "open"}).append(Object.assign(document.createElement("style"), {textContent: BAR_STYLE}), save, toggle)
   const isComputing = () => Bokeh.index.query_one((view) => view.model.name === "activity" && isShown(view))
-  let pointed = null, alone = "", misses = 0, watch = null
+  let pointed = null, alone = "", wasFound = false, misses = 0, watch = null
 
   function offer(panel, host = panel.main) {
     pointed = panel
@@ -67,19 +67,20 @@ export default function addCorners({address, stem}) {
   function look() {
     const all = panels(), panel = all.find(({name}) => name === alone), host = showAlone(panel, all)
     if (panel) {
-      misses = null
+      wasFound = true
       return offer(panel, host)
     }
     withdraw()
-    if (misses === null) return choose("")
-    openDetail(alone)
+    if (!wasFound) openDetail(alone)
     misses = isComputing() ? 0 : misses + 1
-    if (misses > PATIENCE) choose("", {unknown: alone, known: all.map(({name}) => name)})
+    if (wasFound && misses) choose("")
+    else if (misses > PATIENCE) choose("", {unknown: alone, known: all.map(({name}) => name)})
   }
 
   function choose(name, complaint = {}) {
     alone = name
     misses = 0
+    wasFound = false
     clearInterval(watch)
     if (address) address.tags = [{name, ...complaint}]
     if (name) {
@@ -113,6 +114,10 @@ export default function addCorners({address, stem}) {
   toggle.onclick = () => choose(alone ? "" : pointed.name)
   save.onclick = () => hand(svgOf(pointed.plots.filter(isShown), titleOf(pointed)), `${slug(stem) || "figure"}-${pointed.name}.svg`)
   // For the Download menu.
-  window.infotilesSvg = () => svgOf(plots().filter(isShown), document.title.replace(" · infotiles", ""))
+  window.infotilesSvg = () => {
+    const shown = plots().filter(isShown)
+    if (shown.length) return svgOf(shown, document.title.replace(" · infotiles", ""))
+    address.tags = [{name: alone, plotless: Date.now()}]
+  }
   if (address?.tags[0].name) choose(address.tags[0].name)
 }

@@ -56,5 +56,6 @@ function picture() {
 
 export default async ({parcel}) => {
   const [name] = parcel.data.name, paint = {png: picture, svg: window.infotilesSvg}[name.split(".").at(-1)]
-  hand(paint ? await paint() : new Blob([parcel.data.content[0]], {type: "application/octet-stream"}), name)
+  const file = paint ? await paint() : new Blob([parcel.data.content[0]], {type: "application/octet-stream"})
+  if (file) hand(file, name)
 }
