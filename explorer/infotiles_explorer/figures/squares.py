@@ -39,6 +39,7 @@ class SquaresFigure:
             x_axis_label=across,
             y_axis_label=down,
             outline_line_alpha=0,
+            frame_align=False,
             stylesheets=[least_height(420)],
         )
         fill = {"field": "value", "transform": self._shading}

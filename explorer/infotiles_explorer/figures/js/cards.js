@@ -1,7 +1,7 @@
 // Deals the classes' spectra into as many columns as fit, and lays real buttons over them.
 const ROWS_IN_SIGHT = 8
 // Pixels, and then shares of a card.
-const [LEAST_WIDTH, LEAST_HEIGHT, UPRIGHT_HEIGHT, HEAD, AXIS] = [135, 48, 66, 24, 62]
+const [LEAST_WIDTH, LEAST_HEIGHT, UPRIGHT_HEIGHT, HEAD, AXIS] = [135, 44, 66, 24, 62]
 const [FILLED, GAP] = [0.93, 0.06]
 const LOOK = `
 .cards { position: absolute; display: grid; pointer-events: none; z-index: 5; }
@@ -84,7 +84,7 @@ export default ({chart, spectra, drawn, across, down, asked, sound}, changed) =>
   }
   const {frequencies, usual, low, high, can_play} = spectra.tags[0], top = frequencies.at(-1) || 1
   const scale = typeScale(view), isUpright = innerHeight > innerWidth
-  const fitting = Math.floor((view.el.clientWidth - AXIS) / (LEAST_WIDTH * Math.sqrt(scale)))
+  const fitting = Math.floor((view.el.clientWidth - AXIS) / LEAST_WIDTH)
   const columns = Math.max(1, Math.min(fitting, Math.ceil(name.length / ROWS_IN_SIGHT)))
   const rows = Math.ceil(name.length / columns)
   view.el.style.setProperty("min-height", `${rows * (isUpright ? UPRIGHT_HEIGHT : LEAST_HEIGHT) + AXIS}px`, "important")

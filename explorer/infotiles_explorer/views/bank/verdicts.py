@@ -53,7 +53,7 @@ def race(curves: Sequence[it.AccuracyCurve], accuracy: it.Accuracy, is_shuffled:
     """Where the rules differ most. Of one rule, how many bands are enough."""
     if is_shuffled:
         return "With the labels shuffled there is nothing to find, and any rise above chance is luck."
-    if not _beats_chance(leader := max(curves, key=lambda curve: curve.mean.max()), accuracy):
+    if not _beats_chance(max(curves, key=lambda curve: curve.mean.max()), accuracy):
         return "No number of bands does clearly better than guessing."
     rules = [curve for curve in curves if curve.criterion not in DISCRIMINANTS]
     shares, sizes = np.array([curve.mean for curve in rules]), rules[0].sizes
