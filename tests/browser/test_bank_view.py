@@ -51,7 +51,7 @@ def test_the_player_visits_each_tree_of_the_path(visit):
     path = it.pruning_path(it.analyse_bands(sounds).gains)
     page = visit("view=bank&theme=dark")
     page.until(lambda: page.column("bands", "high"))
-    assert page.query()["data"] == "sounds"
+    page.until(lambda: page.query().get("data") == "sounds")
     for button, size in zip(["Reset", "Step", "Step"], path.sizes, strict=False):
         page.press(button)
         page.shows("bands", "high", upper_edges(path.of_size(size)))

@@ -97,7 +97,7 @@ def test_a_view_is_labelled_downloaded_presented_and_saved(visit, tmp_path, view
 
 def test_a_link_without_a_view_opens_the_bank_and_is_copied_without_a_clipboard_interface(visit):
     page = visit("seed=0")
-    page.until(lambda: page.read("node detail", "true"))
+    page.until(lambda: page.column("bands", "high"))
     assert page.read("spectra plot", "Bokeh.index.find_one(model).el.getBoundingClientRect().bottom") <= 768
 
     page.press("Reset")

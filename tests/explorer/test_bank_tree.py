@@ -49,7 +49,7 @@ def test_only_a_bare_address_opens_on_the_sounds():
 
 
 def test_every_control_has_a_hint():
-    names = {*BankView.in_sight, *BankView.under_more} - {"exclude"}
+    names = {*BankView.in_sight, *BankView.under_more}
     assert [name for name in names if not SCHEMA.settings[name].hint] == []
 
 

@@ -30,7 +30,8 @@ SAMPLES_FOR_ADVICE = 2**22
     default="cmi",
     type=str.lower,
     metavar="NAME",
-    help="cmi, joint, cmi-product, energy, kl, fisher, octave or uniform.",
+    help="Information (cmi), best together (joint), raw information (cmi-product), loudest bands (energy), "
+    "divergence (kl), separation (fisher), octaves (octave) or equal widths (uniform).",
 )
 @click.option("--wavelet", default="db4", type=str.lower, metavar="NAME", help="Such as haar, db20 or sym8.")
 @click.option("--depth", **count_or("auto"), help="Levels of the tree.")

@@ -131,6 +131,8 @@ def _view_page(name: str, query: Mapping[str, str], served: Mapping[str, it.Sign
         write_address()
 
     present(state.present)
+    if screen.store.query().keys() - query.keys() and embed is None:
+        header.write_on_arrival()
     shell.follow("present", present)
     screen.store.watch(write_address)
     screen.alone.watch(write_address)

@@ -59,6 +59,11 @@ class Header:
         bar = row(self._links, copy, self._present, sizing_mode="stretch_width")
         self.layout = pn.pane.Bokeh(bar, sizing_mode="stretch_width", margin=0)
 
+    def write_on_arrival(self) -> None:
+        """Otherwise the address is first written when something changes."""
+        code = "history.replaceState(null, '', address.tags[0])"
+        pn.state.curdoc.js_on_event(DocumentReady, CustomJS(code=code, args={"address": self._address}))
+
     def show(
         self, views: Iterable[str], current: str, own: Mapping[str, str], shared: Mapping[str, str]
     ) -> None:
