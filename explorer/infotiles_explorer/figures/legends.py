@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from bokeh.models import ColumnDataSource, Legend, LegendItem, Plot, Scatter, Segment
+from bokeh.models import ColumnDataSource, CustomJS, Legend, LegendItem, Plot, Scatter, Segment
 
 from .style import GREY, literal
 
@@ -12,10 +12,11 @@ WRAPPING = """
 :host { max-width: 100%; color: inherit; }
 .bk-grid { display: flex; flex-wrap: wrap; width: auto; gap: 0 12px !important; }
 .bk-item { gap: 0 !important; }
-.bk-glyph { margin: -7px -1px -7px -7px; }
+.bk-glyph { margin: -7px 0 -7px -5px; scale: var(--type-scale, 1); }
 .bk-label { color: inherit !important; font-size: calc(14px * var(--type-scale, 1)) !important; }
 """
-LONG = ".bk-glyph { margin: -7px 0; }"
+# Bokeh does not wipe a key's first column of pixels.
+LONG = ".bk-glyph { margin: -7px 4px -7px 0; clip-path: inset(0 0 0 1px); }"
 
 
 class Key(NamedTuple):
@@ -53,6 +54,10 @@ class Keys:
         large = {"glyph_width": 32, "glyph_height": 32, "stylesheets": [WRAPPING + LONG * long]}
         self.legend = Legend(location="left", orientation="horizontal", **unframed, **large)
         chart.add_layout(self.legend, "above")
+        if long:
+            # The page's theme would shorten them.
+            undo = CustomJS(code="cb_obj.setv({glyph_width: 32}, {sync: false})")
+            self.legend.js_on_change("glyph_width", undo)
         self._keys: tuple[Key, ...] | None = None
         self.show(*keys)
 

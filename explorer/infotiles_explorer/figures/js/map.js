@@ -2,7 +2,7 @@
 const LINE = 1.2
 const PLACES = [1, -1, 2.2, -2.2]
 
-export default ({chart, dots, points, thumbnails, drawn, names, side}) => {
+export default ({chart, dots, bar, points, thumbnails, drawn, names, side}) => {
   const view = Bokeh.index.find_one(chart)
   const {x_range, y_range} = chart
   const {width, height} = view?.frame?.bbox ?? {}
@@ -24,6 +24,7 @@ export default ({chart, dots, points, thumbnails, drawn, names, side}) => {
   const isFree = ([x, y, across, up]) => y > up && y < height - up && 2 * across < width &&
     boxes.every((box) => Math.abs(box[0] - x) >= box[2] + across || Math.abs(box[1] - y) >= box[3] + up)
   const size = 13 * typeScale(view)
+  bar.setv({major_label_text_font_size: `${size}px`}, {sync: false})
   const pen = new OffscreenCanvas(1, 1).getContext("2d")
   pen.font = `${size}px helvetica`
   const fitted = {x: [], y: [], label: [], shift: [], drop: []}

@@ -20,7 +20,7 @@ import infotiles as it
 
 from ..legends import ROWS, Key, Keys
 from ..lettering import write_on
-from ..style import BLUE, GREY, PALETTE, VERMILION, canvas_type, drawn_in_browser, literal, plot, script
+from ..style import BLUE, GREY, PALETTE, VERMILION, drawn_in_browser, literal, plot, script
 from .labels import THUMBNAIL_SIDE, placed, shortened
 
 PAIR_COLOURS = (BLUE, VERMILION)
@@ -180,13 +180,12 @@ class MapFigure:
             width=10,
             visible=False,
             major_label_text_color=GREY,
-            major_label_text_font_size=canvas_type(12),
         )
         chart.add_layout(self._bar, "right")
         self._keys = Keys(chart)
         self._keys.legend.name = "classes"
         sources = {"points": self._points, "thumbnails": self._thumbnails, "drawn": drawn, "names": names}
-        fit = script("map", chart=chart, dots=dots.glyph, side=THUMBNAIL_SIDE, **sources)
+        fit = script("map", chart=chart, dots=dots.glyph, bar=self._bar, side=THUMBNAIL_SIDE, **sources)
         for model, change in [
             (chart, "inner_height"),
             *((side, end) for side in (chart.x_range, chart.y_range) for end in ("start", "end")),

@@ -121,7 +121,7 @@ class PairFigure:
         }
         small = {"title": "", "min_height": 170, "min_border_right": 20}
         ranges = {key: Range1d(0, 1, syncable=False) for key in ("x_range", "y_range")}
-        both = plot("both sets", **ranges, **small)
+        both = plot("both sets", **ranges, **small | {"min_height": 200})
         both.title.text = "Both sets, and the cuts"
         both.image(source=drawn["planes"], y=0, dw=1, dh=1, color_mapper=LinearColorMapper(Greys256))
         both.scatter(source=drawn["points"], size=3.5, fill_color="colour", fill_alpha=0.6, line_color=None)

@@ -12,7 +12,7 @@ import infotiles as it
 from ...reports.maps import cautions
 from ..details import Details, led_by, one_at_a_time
 from ..panels import Readout, when_without
-from ..style import UPRIGHT, plain_text, small_text, stack
+from ..style import UPRIGHT, plain_text, small_text, stack, type_size
 from .map import MapFigure, MapPicture
 from .pair import PairFigure, PairPicture
 from .truth import TruthFigure
@@ -58,8 +58,13 @@ class WholeFigure:
         one_at_a_time(*self.details.values())
         buttons = [each.button for each in self.details.values()]
         when_without(buttons[0], self._map.plot, (self._map.rings, {"visible": True}))
-        self._readout.layout.styles |= {"min-width": "min(420px, 100%)"}
-        top = row(self._readout.layout, *buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+        self._readout.layout.styles |= {"min-width": f"min({type_size(420)}, 100%)"}
+        top = row(
+            self._readout.layout,
+            row(*buttons, align="center"),
+            sizing_mode="stretch_width",
+            styles={"flex-wrap": "wrap"},
+        )
         self._pictures = led_by(self._map.plot, self.pair.layout, truth)
         self._stylesheets = list(self._pictures.stylesheets)
         self.layout = stack(top, self._caption, self._pictures, self._about)
@@ -75,7 +80,7 @@ class WholeFigure:
         errors = [
             (f"{each.path_error():.0%}", f"with {binning} cuts") for binning, each in picture.maps.items()
         ]
-        self._errors.show(*(f"{error}\ntypical error, {cuts}" for error, cuts in errors[-1:]))
+        self._errors.show(*(f"{error}\nerror {cuts}" for error, cuts in errors[-1:]))
         self._other.text = " ".join(f"It would be {error} {cuts}." for error, cuts in errors[:-1])
         self._map.show(picture.map, picture.picked)
         self._truth.show(picture.truth)
@@ -91,7 +96,7 @@ def _snug(picture: MapPicture) -> str:
     wide, high = (np.ptp(picture.points[key]) for key in "xy")
     ratio = 1 / (0.25 + 0.8 * min(high / wide if wide else 1, 1))
     shape = f"flex: none; width: 100%; height: auto; aspect-ratio: {ratio:.1f}; max-height: 70vh; margin: 0"
-    return f"{{ :host {{ flex: none !important; }} :host > :first-of-type {{ {shape} }} }}"
+    return f"{{ :host {{ flex: none !important; height: auto !important; }} :host > :first-of-type {{ {shape} }} }}"
 
 
 def _caption(found: it.SetMap) -> str:

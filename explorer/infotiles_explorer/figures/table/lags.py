@@ -66,8 +66,9 @@ class LagsFigure:
         series.yaxis.visible = series.grid.visible = False
         self._series_keys = Keys(series)
         self.layout = stack(
-            self._caption, stack(chart, name="lags panel"), stack(series, name="series panel", max_height=160)
+            self._caption, stack(chart, name="lags panel"), stack(series, name="series panel")
         )
+        self.layout.stylesheets = [*self.layout.stylesheets, ":host > :nth-of-type(2) { flex-grow: 3; }"]
 
     def show(self, found: it.LaggedInformation, x: pd.Series, y: pd.Series, time: pd.Series | None) -> None:
         """`found` has lags of both signs, and not 0."""

@@ -99,14 +99,14 @@ class PicksFigure:
         frames = [_frame(found, shown, size) for size in range(last + 1)]
         widest = max(max(*frame["gain"], frame["floor"]) for frame in frames)
         self._plot.x_range.end = 1.35 * max(widest, 0.02)
-        picks = [shown.index(at) for at in picked]
-        others = [row for row in range(len(shown)) if row not in picks]
+        taken = [shown.index(at) for at in picked]
+        others = [row for row in range(len(shown)) if row not in taken]
         # Where room is short, the latest and next picks are drawn, and then two picks to each other column.
-        turns = {row: at for at, row in enumerate(picks)} | {
+        turns = {row: at for at, row in enumerate(taken)} | {
             row: 2 * at + 1.5 for at, row in enumerate(others)
         }
         for size, frame in enumerate(frames):
-            rows = [*picks[max(size - 1, 0) : size + 1], *sorted(turns, key=turns.__getitem__)]
+            rows = [*taken[max(size - 1, 0) : size + 1], *sorted(turns, key=turns.__getitem__)]
             frame.update(
                 alone=frames[0]["gain"], wanted=list(dict.fromkeys(rows)), total=len(found.candidates)
             )

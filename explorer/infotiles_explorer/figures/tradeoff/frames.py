@@ -16,7 +16,7 @@ from ..details import Details, led_by
 from ..legends import Key, Keys
 from ..panels import Readout
 from ..player import Player
-from ..style import colours, plain_text, script, stack
+from ..style import colours, plain_text, script, stack, type_size
 
 MAX_POINTS = 4000
 MAX_CLASSES_IN_LEGEND = 8
@@ -40,7 +40,7 @@ class FramesFigure:
         self._readout.explain(*self.hints)
 
     def _lay_out(self, main: figure, side: Any, buttons: list[Any], code: str, **arguments: Any) -> None:
-        self.player.layout.styles |= {"min-width": "min(420px, 100%)"}
+        self.player.layout.styles |= {"min-width": f"min({type_size(480)}, 100%)"}
         controls = row(
             self.player.layout, *buttons, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}
         )
