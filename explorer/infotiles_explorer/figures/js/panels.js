@@ -39,8 +39,9 @@ function lentAxis(plot, others) {
 
 // The text that names a plot in place of a title.
 function headingOf(plot) {
-  const boxes = lineage(plot).slice(1).filter((box) => [...box.views.query(isPlot)].length === 1)
-  return boxes.flatMap((box) => box.child_views ?? []).find((view) => view.model.name?.endsWith("heading") && isShown(view))
+  const boxes = lineage(plot).slice(1).filter((box) => [...box.views.query(isPlot)].filter(isOnPage).length === 1)
+  const isHeading = ({model, el}) => model.name?.endsWith("heading") || getComputedStyle(el).fontWeight >= 600
+  return boxes.flatMap((box) => box.child_views ?? []).find((view) => textOf(view) && isShown(view) && isHeading(view))
 }
 
 const nameOf = (plot) => slug(plot.model.name ?? "") || "plot"
