@@ -31,7 +31,8 @@ main(["--no-browser", "--port", "0"])
 def test_the_manuals_view_and_a_new_estimator_need_no_other_change(visit):
     with driving.running("-c", ADDITIONS) as server:
         page = visit("view=trajectories&methods=quarter,tsvq&n=100", at=server)
-        page.says("caption", "0.250 (Quarter)")
+        page.says("readout number 1", "0.250 nats")
+        page.says("readout label 1", "Quarter")
         page.page.get_by_role("link", name="Growth").click()
         page.page.wait_for_url(lambda url: "view=growth" in url)
         page.says("caption", "cells")

@@ -21,5 +21,5 @@ def test_a_box_takes_one_number_after_another_and_a_list_can_be_emptied(visit):
 
     page.page.locator(".MuiChip-deleteIcon").filter(visible=True).click()
     page.until(lambda: page.text("message") == "Choose at least one method.")
-    page.choose("Methods", "Gessaman")
+    page.choose("Methods", "Equal counts (Gessaman)")
     page.until(lambda: not page.text("message"))

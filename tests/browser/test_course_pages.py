@@ -92,14 +92,14 @@ def test_a_prediction_comes_first_and_the_address_keeps_what_the_student_did(vis
     course.settled(page)
     assert page.page.locator("#stage[inert]").count()
     assert page.page.locator("select").input_value() == "moons"
-    assert not page.page.get_by_text("training points wrong").count()
+    assert not page.page.get_by_text("regions, the tree").count()
     assert "<img src=x" in page.page.locator("#text").inner_text()
     assert not page.page.locator("#text a").count()
     page.page.locator("#text .term").hover()
     assert page.page.get_by_role("tooltip").inner_text().startswith("entropy")
 
     page.press("This")
-    caption = page.page.get_by_text("training points wrong")
+    caption = page.page.get_by_text("regions, the tree")
     caption.wait_for()
     page.page.locator("select").select_option("ring")
     course.settled(page)
@@ -146,7 +146,7 @@ def test_a_step_of_words_has_a_table_an_image_and_a_number_to_give(visit, teache
 def test_a_step_that_names_no_panels_holds_the_live_view_of_built_in_data(visit, teacher):
     page = visit("view=lessons&lesson=mine&step=3&guess=more&theme=dark", at=teacher)
     frame = page.page.frame_locator("#stage iframe")
-    frame.get_by_text("TSVQ:").wait_for()
+    frame.get_by_text("(TSVQ):").wait_for()
     frame.get_by_role("combobox", name="Right panel").click()
     frame.locator("[role=option], [role=menuitem]").get_by_text("Pruned tree").click()
     page.until(lambda: page.query().get("right") == "pruned")

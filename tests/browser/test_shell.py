@@ -41,7 +41,7 @@ def test_panel_serves_the_checkout(visit):
         page.says("right heading", "TSVQ")
         page.page.close()
         page = visit("view=lessons&lesson=tau", at=served)
-        page.page.frame_locator("#stage iframe").get_by_text("TSVQ:").first.wait_for()
+        page.page.frame_locator("#stage iframe").get_by_text("(TSVQ):").first.wait_for()
         page.page.close()
 
 

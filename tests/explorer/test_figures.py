@@ -11,6 +11,7 @@ import infotiles as it
 from infotiles.datasets import narrowing_stripes, plane_classes
 from infotiles_explorer import figures
 from infotiles_explorer.figures.charts import error_charts
+from infotiles_explorer.figures.curve_looks import looks_of
 
 
 def data_of(figure, name):
@@ -36,7 +37,7 @@ def test_each_figure_holds_its_result():
     assert (figure.width, figure.height) == (1000, 660)
     np.testing.assert_allclose(data_of(figure, "right boxes")["term"], estimate.partition.construction.terms)
     p, q = it.datasets.shifted_normals(dims=2).sample(200, 0)
-    assert data_of(figures.cells_figure(it.kl_divergence(p, q, "tsvq"), p, q), "points of Q")["image"]
+    assert data_of(figures.cells_figure(it.kl_divergence(p, q, "tsvq"), p, q), "points of Q")["x"].size
 
     study = it.trajectories(it.datasets.normal(), ["tsvq"], [50, 100], repeats=3)
     np.testing.assert_allclose(
@@ -73,7 +74,7 @@ def test_a_chart_leaves_the_current_document_alone():
     other = Document()
     theme = other.theme
     with patch_curdoc(other):
-        chart, _ = error_charts(study, ["red"]).children
+        chart, _ = error_charts(study, looks_of(study.curves)).children
     np.testing.assert_allclose(chart.renderers[0].data_source.data["bias"], study.bias[0])
     assert other.theme is theme
     assert not other.session_destroyed_callbacks

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from bokeh.document import Document
 from bokeh.layouts import column
-from bokeh.models import NoOverlap
+from bokeh.models import CustomJSTickFormatter, NoOverlap
 
 from .curve_looks import Look
 from .error_table import Study
+from .zoom import tick_sizes
 
 FILLING: dict[str, Any] = {
     "responsive": True,
@@ -57,12 +58,15 @@ def _error_chart(study: Study, measure: str, looks: Sequence[Look]) -> Any:
         logx=True,
         logy=is_variance,
         xlabel="Sample size n",
-        xticks=[(10**power, f"{10**power:,}") for power in range(1, 8)],
         ylabel="Variance (nats²)" if is_variance else "Bias (nats)",
         show_legend=False,
         **FILLING,
     )
-    return _rendered(chart, f"{measure} chart")
+    tick_sizes(rendered := _rendered(chart, f"{measure} chart"))
+    if is_variance:
+        # As in the table. Bokeh's own exponents are too small to read.
+        rendered.yaxis.formatter = CustomJSTickFormatter(code="return (+tick.toPrecision(3)).toExponential()")
+    return rendered
 
 
 def _rendered(chart: Any, name: str) -> Any:

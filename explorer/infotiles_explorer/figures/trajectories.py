@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from bokeh.layouts import column, row
-from bokeh.models import ColumnDataSource, CustomJS, Div, HoverTool, LayoutDOM, NumeralTickFormatter, Range1d
+from bokeh.models import ColumnDataSource, CustomJS, Div, HoverTool, LayoutDOM, Range1d
 
 import infotiles as it
 
@@ -16,7 +16,7 @@ from .legends import Key, Keys
 from .panels import Readout, on_demand
 from .player import Player
 from .style import GREY, UPRIGHT, beside, drawn_in_browser, plain_text, plot, script, type_size
-from .zoom import Zoom
+from .zoom import Zoom, tick_sizes
 
 MAX_CURVES = 24
 # Of more curves than this, only the nearest to the truth and the farthest have a readout.
@@ -27,7 +27,8 @@ SIDE = f"""
 """
 # Where the legend wraps into many rows, it must not squeeze the curves.
 LEAST_HEIGHT = UPRIGHT + "{{ :host {{ min-height: calc({}px * var(--type-scale, 1)) !important; }} }}"
-TRUTH_HINT = "The exact value for this distribution, drawn as the grey line. One nat is 1.44 bits."
+TRUTH_DASH = "6 6"
+TRUTH_HINT = "The exact value for this distribution, drawn as the grey dashed line. One nat is 1.44 bits."
 
 
 class TrajectoriesFigure:
@@ -58,11 +59,11 @@ class TrajectoriesFigure:
             frame_align=False,
             x_axis_label="Sample size n (log scale)",
         )
-        chart.xaxis.formatter = NumeralTickFormatter(format="0,0")
+        tick_sizes(chart)
         chart.patches(
             "xs", "ys", source=self._bands, fill_color="colour", fill_alpha="alpha", line_color=None
         )
-        chart.line("x", "y", source=self._truth, color=GREY, line_width=2, line_dash="dashed")
+        chart.line("x", "y", source=self._truth, color=GREY, line_width=2, line_dash=TRUTH_DASH)
         lines = chart.multi_line(
             "xs", "ys", source=drawn, color="colour", line_dash="dash", line_width=2.5, hover_line_width=5
         )
@@ -96,6 +97,8 @@ class TrajectoriesFigure:
         tools = row(self.size.layout, self._zoom.layout, sizing_mode="stretch_width", styles=wrapping)
         words = self._readout.layout, self._errors.layout, caption
         self.layout = column(*words, tools, beside(chart, self._side.layout), sizing_mode="stretch_both")
+        # Until there is something to show, there would be only bare axes.
+        self.layout.styles = {"visibility": "hidden"}
 
     def show(
         self,
@@ -112,6 +115,7 @@ class TrajectoriesFigure:
 
         Any `draws` give the bands, and the table, which also holds what is `published`.
         """
+        self.layout.styles = {"visibility": "inherit"}
         values, means_of = (
             (study.values[0], 1) if isinstance(study, it.Trajectories) else (study.mean, study.repeats)
         )
@@ -122,7 +126,7 @@ class TrajectoriesFigure:
         self._plot.yaxis.axis_label = f"{quantity} (nats)"
         self._plot.stylesheets = [LEAST_HEIGHT.format(340 + 20 * len(looks))]
         self._truth.data = {"x": [left, right], "y": [study.truth] * 2}
-        keys = [Key("True value", GREY, "dash", dash="dashed")]
+        keys = [Key("True value", GREY, "dash", dash=TRUTH_DASH)]
         keys += [Key(look.name, look.colour, "dash", dash=look.dash) for look in looks]
         self._keys.show(*keys, *([Key("Middle 90% of the draws", GREY, "square", 0.3)] if draws else []))
         self._show_bands(draws, looks)

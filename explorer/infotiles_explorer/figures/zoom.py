@@ -2,9 +2,15 @@
 
 from bokeh.events import DoubleTap
 from bokeh.layouts import row
-from bokeh.models import BoxZoomTool, Button, ColumnDataSource, CustomJSTicker, Plot
+from bokeh.models import BoxZoomTool, Button, ColumnDataSource, CustomJSTicker, NumeralTickFormatter, Plot
 
 from .style import BUTTON_STYLE, script
+
+
+def tick_sizes(chart: Plot) -> None:
+    """Mark round whole numbers on a logarithmic x axis, however much of it is in sight."""
+    chart.xaxis.ticker = CustomJSTicker(major_code=script("ticks").code)
+    chart.xaxis.formatter = NumeralTickFormatter(format="0,0")
 
 
 class Zoom:
@@ -13,7 +19,6 @@ class Zoom:
     def __init__(self, chart: Plot, *shapes: ColumnDataSource) -> None:
         """Zooming in fits the y axis to the `xs` and `ys` of `shapes`."""
         self._chart = chart
-        chart.xaxis.ticker = CustomJSTicker(major_code=script("ticks").code)
         closer, whole = (
             Button(label=label, margin=(0, 3), stylesheets=[BUTTON_STYLE], syncable=False)
             for label in ("Zoom in", "Zoom out")

@@ -43,6 +43,9 @@ def columns_picture(estimate: it.Estimate, x: pd.Series, y: pd.Series, by_rank: 
         cells = _contingency(np.rint(points).astype(int))
     else:
         cells = tiling(estimate, plane, [axis for axis, names in enumerate(lanes) if not names])
+        # A pruned tree's terms are corrected for bias, and so are no sums over the labels.
+        if any(lanes) and cells.lambdas is None and max(map(len, lanes)) <= MAX_NAMED_LANES:
+            cells = _by_lane(cells, estimate, points, labelled=0 if lanes[0] else 1)
     named = tuple(names if len(names) <= MAX_NAMED_LANES else [] for names in lanes)
     dated = [column.dtype.kind == "M" and column.name in numeric for column in (x, y)]
     clocked = [
@@ -88,3 +91,23 @@ def _contingency(codes: np.ndarray) -> Tiling:
     born = np.zeros(len(pairs), np.int32)
     boxes = {"left": left, "right": right, "bottom": bottom, "top": top, "term": terms, "count": counts}
     return Tiling("Pairs of labels", boxes | {"born": born, "ended": born + 1}, 0, None)
+
+
+def _by_lane(strips: Tiling, estimate: it.Estimate, points: np.ndarray, labelled: int) -> Tiling:
+    """A strip's term is a sum over the labels. Its parts show which label gathers where."""
+    assert estimate.partition is not None
+    built, codes = estimate.partition.construction, np.rint(points[:, labelled]).astype(int)
+    lanes = np.arange(codes.max() + 1)
+    values = [np.sort(points[codes == lane, 1 - labelled]) for lane in lanes]
+    low, high = (
+        np.column_stack([np.searchsorted(own, side[:, 0], "right") for own in values])
+        for side in (built.low, built.high)
+    )
+    shares = (high - low) / len(points)
+    expected = np.outer(shares.sum(axis=1), np.bincount(codes) / len(points))
+    boxes = {key: each.repeat(len(lanes)) for key, each in strips.boxes.items()}
+    first, last = ("bottom", "top") if labelled else ("left", "right")
+    boxes |= {first: np.tile(lanes - 0.5, len(low)), last: np.tile(lanes + 0.5, len(low))}
+    return replace(
+        strips, boxes=boxes | {"term": rel_entr(shares, expected).ravel(), "count": (high - low).ravel()}
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from bokeh.events import DoubleTap, Tap
 from bokeh.layouts import column
-from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
+from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
 from bokeh.palettes import interp_palette
 
 from ..style import BLUE, ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text
@@ -72,13 +72,19 @@ class MatrixFigure:
         ):
             model.js_on_change(change, fit)
         self.plot.rect(
-            "across", "down", 1, 1, source=self._chosen, fill_color=None, line_color="#5c646c", line_width=3
+            "across",
+            "down",
+            0.9,
+            0.9,
+            source=self._chosen,
+            fill_color=None,
+            line_color=INKS["dark"],
+            line_width=3,
         )
         tips = [("x", "@x"), ("y", "@y"), ("Information", "@reading")]
         self.plot.add_tools(HoverTool(renderers=[squares], tooltips=tips))
         self.plot.grid.visible = False
         self.plot.axis.axis_line_color = self.plot.axis.major_tick_line_color = None
-        self.plot.xaxis.major_label_orientation = "vertical"
         # Bokeh takes any two quick clicks for a double one, even on different squares.
         for click in (Tap, DoubleTap) if on_pair else ():
             self.plot.on_event(click, self._tapped)
@@ -97,7 +103,8 @@ class MatrixFigure:
         scale, unit = ("0 to 1", "of 1") if normalised else ("nats", "nats")
         self.plot.title.text = f"Information ({scale})"
         self._shading.high = 1 if normalised else np.nanmax(values, initial=0.05)
-        labels = [f"{value:.2f}" if value >= 0 and len(names) <= MAX_WITH_NUMBERS else "" for value in values]
+        is_small = len(names) <= MAX_WITH_NUMBERS
+        labels = [f"{value:.2f}" if value >= 0 and is_small else "" for value in values]
         self._squares.data = {
             "across": across,
             "down": down,
@@ -112,7 +119,8 @@ class MatrixFigure:
         for axis in self.plot.axis:
             name_ticks(axis, names)
             # Where there is no room for every name, the hover tells the rest.
-            axis.major_label_policy = NoOverlap(min_distance=0)
+            axis.major_label_policy = AllLabels() if is_small else NoOverlap(min_distance=0)
+        self.plot.xaxis.major_label_orientation = 0.8 if is_small else "vertical"
 
     def _tapped(self, event: Any) -> None:
         across, down, names = round(event.x), round(event.y), self._matrix.columns

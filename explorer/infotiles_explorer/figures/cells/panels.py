@@ -9,7 +9,7 @@ from bokeh.layouts import column, row
 
 from ..panels import Readout
 from ..player import Player
-from ..style import beside, plain_text, script, type_size
+from ..style import beside, plain_text, script, small_text, type_size
 from .matrix import MatrixFigure
 from .picture import CellsPicture, Tiling
 from .plane import MAX_POINTS_DRAWN
@@ -41,6 +41,7 @@ class CellsFigure:
         self.matrix = MatrixFigure(on_pair)
         self._picture: CellsPicture | None = None
         self._caption = plain_text("caption")
+        self._notes = small_text("notes", visible=False)
         self._readout = Readout(READINGS, syncable=False)
         self._shared = Shared()
         self._squares = [
@@ -62,7 +63,9 @@ class CellsFigure:
         )
         self._players = row(self.cuts.layout, self.lam.layout, sizing_mode="stretch_width", styles=wrapping)
         panels = beside(self.matrix.layout, *(square.layout for square in self._squares))
-        self.layout = column(words, self._players, panels, sizing_mode="stretch_both")
+        self.layout = column(words, self._notes, self._players, panels, sizing_mode="stretch_both")
+        # Until there is something to show, there would be only bare axes.
+        self.layout.styles = {"visibility": "hidden"}
 
     def show(
         self,
@@ -74,16 +77,19 @@ class CellsFigure:
         matrix: pd.DataFrame | None = None,
         normalised: bool = False,
         readings: Sequence[Reading] = (),
+        notes: str = "",
     ) -> None:
         """With one tiling, a `matrix` may stand in place of the left panel.
 
         Any `readings` are the answer, in place of the sums over the cells.
         """
+        self.layout.styles = {"visibility": "inherit"}
         if matrix is not None:
             self.matrix.show(matrix, *axes, normalised=normalised)
         of_each = " of each" if len(picture.layers) > 1 else ""
         thinning = f" Only {MAX_POINTS_DRAWN:,} points are drawn{of_each}." if picture.is_thinned else ""
         self._caption.text = caption + thinning
+        self._notes.update(text=notes, visible=bool(notes))
         truth = [] if picture.truth is None else [Reading(f"{picture.truth:.3f} nats", "true value", NATS)]
         self._read_out(readings or truth)
         tilings = picture.tilings

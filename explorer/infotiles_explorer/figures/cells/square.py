@@ -56,7 +56,7 @@ SQUARE = """:host {
   max-height: calc(100cqw - var(--wider, 0px)) !important;
 }"""
 ROOM = f"""
-:host {{ container-type: size; min-height: 240px !important; }}
+:host {{ container-type: size; min-height: {type_size(230)} !important; }}
 {UPRIGHT} {{ :host {{ min-height: min(100vw - 70px, 420px) !important; }} }}
 """
 # A heading is written after the layout, so its lines need room beforehand.
@@ -124,7 +124,7 @@ class Square:
         ]
         bar = ColorBar(
             color_mapper=shared.shading,
-            title="Nats added, per area",
+            title="Nats per area",
             title_text_font_size="12px",
             title_standoff=4,
             major_label_text_font_size="12px",

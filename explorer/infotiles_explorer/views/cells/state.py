@@ -72,7 +72,8 @@ class CellsScene:
     axes: tuple[str, str] = ("x", "y")
     matrix: pd.DataFrame | None = None
     readings: tuple[Reading, ...] = ()
+    notes: str = ""
 
     def show_in(self, figure: CellsFigure, cuts: int | None, lam: float | None) -> None:
-        normalised = self.state.normalise
-        figure.show(self.picture, self.caption, self.axes, cuts, lam, self.matrix, normalised, self.readings)
+        table = self.matrix, self.state.normalise, self.readings, self.notes
+        figure.show(self.picture, self.caption, self.axes, cuts, lam, *table)

@@ -94,8 +94,7 @@ class UploadedTable:
         low, high = of(pair.interval)
         findings = (
             f"{self._name}: {' and '.join(pair.names)} share this much, from {estimate.n:,} rows. Quote that "
-            "value. The cells only show where it lies: orange ones hold more rows than independence would "
-            "give, and blue ones fewer."
+            "value. The cells show where it lies: orange ones add to it, and blue ones take away."
         )
         readings = (
             Reading(
@@ -105,10 +104,10 @@ class UploadedTable:
             ),
             Reading(f"{estimate.normalised:.2f}", "on a scale\nfrom 0 to 1", SCALE_HINT),
         )
-        notes = noted([*pair.remarks, *estimate.notes, *self._notes], most=4)
+        notes = noted([*pair.remarks, *estimate.notes, *self._notes], most=4).strip()
         waiting = Reading("p = …", "if they were\nindependent", TEST_HINT)
         first = CellsScene(
-            state, picture, findings + notes, pair.names, of(self._matrix), (*readings, waiting)
+            state, picture, findings, pair.names, of(self._matrix), (*readings, waiting), notes
         )
         if not self._results.has(pair.test):
             yield first
@@ -116,7 +115,7 @@ class UploadedTable:
         chance = "Chance rarely gives as much" if test.pvalue <= LEVEL else "Chance alone can give as much"
         verdict = f" {chance}, by {test.permutations} permutations."
         tested = waiting._replace(number=f"p = {test.pvalue:.3g}")
-        yield replace(first, caption=findings + verdict + notes, readings=(*readings, tested))
+        yield replace(first, caption=findings + verdict, readings=(*readings, tested))
 
     def recipe(self, state: CellsState) -> Recipe:
         pair = self._pair(state)

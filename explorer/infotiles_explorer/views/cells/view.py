@@ -50,9 +50,10 @@ class CellsView(View[CellsState, CellsScene]):
 
     def unused(self, state: CellsState) -> set[str]:
         if state.mode == "table":
-            sizes = {"tau", "scale"} - method_arguments(state.right, 0, 0).keys()
-            return {"distribution", "r", "pair", "swap", "n", "left"} | sizes
-        return state.unused() | TABLE_KEYS | ({"left", "right"} if state.mode == "divergence" else set())
+            return {"distribution", "r", "pair", "swap", "n", "left"} | _unused_sizes(state.right)
+        if state.mode == "divergence":
+            return state.unused() | TABLE_KEYS | {"left", "right"}
+        return state.unused() | TABLE_KEYS | _unused_sizes(state.left, state.right)
 
     def adjusted(self, state: CellsState, changed: str) -> CellsState:
         if changed != "mode":
@@ -82,3 +83,7 @@ class CellsView(View[CellsState, CellsScene]):
     def _pick(self, x: str, y: str) -> None:
         """The click is on the table on show, even if a later file could not be read."""
         self.reader.go_back(replace(self.state.with_upload(self._shown.files, self._shown), x=x, y=y))
+
+
+def _unused_sizes(*methods: str) -> set[str]:
+    return {"tau", "scale"}.difference(*(method_arguments(method, 0, 0) for method in methods))

@@ -83,7 +83,10 @@ class TrajectoriesState(DistributionState):
 
     def saved_studies(self) -> Step[dict[str, it.StudyCurves]]:
         if self.file is None:
-            raise it.InputError("Open a file written by `infotiles study`. A link never holds the file")
+            raise it.InputError(
+                "Open a study: the file that the command “infotiles study --out FILE.csv” writes. "
+                "A link never holds the file"
+            )
         return call(it.read_study, self.file.name, content=content_of(self.file)).named("studies")
 
     def published(self, sizes: np.ndarray) -> dict[tuple[int, int], Published]:
