@@ -21,7 +21,7 @@ VIEWS = {
     "cells": ("n=200&distribution=heavy-tails&r=0.5", "cuts", "right heading"),
     "trajectories": ("n=200&methods=tsvq,kernel&repeat=true&repeats=10", "upto", "caption"),
     "tradeoff": ("part=cart&points=100", "alpha", "alpha caption"),
-    "manifolds": ("data=circle&n=100", "partition", "reading"),
+    "manifolds": ("data=circle&n=100&detail=pair", "partition", "reading"),
 }
 AXIS_TYPE = """() => Bokeh.index.query_one((view) => view.model.type.endsWith("Axis"))
     .visuals.major_label_text.get_text_font_size()"""
@@ -126,7 +126,7 @@ def test_users_words_stay_text_in_the_page_and_in_every_file(visit, tmp_path, mo
     query, line = {
         "bank": ("data=upload&depth=2", "data caption"),
         "cells": ("mode=table", "caption"),
-        "manifolds": ("data=own", "first name"),
+        "manifolds": ("data=own&detail=pair", "first name"),
     }[view]
     page = visit(f"view={view}&{query}")
     page.says("message", "Upload")

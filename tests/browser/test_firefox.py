@@ -20,7 +20,7 @@ LINES = {
     "cells": ("n=200", "right heading"),
     "trajectories": ("n=200", "caption"),
     "tradeoff": ("part=cart&points=100", "alpha caption"),
-    "manifolds": ("data=circle&n=100", "reading"),
+    "manifolds": ("data=circle&n=100&detail=pair", "reading"),
 }
 RIGHT_ARROW = "\ue014"
 

@@ -17,12 +17,18 @@ def test_pick_a_pair_step_through_it_and_switch_the_cuts(visit):
     found = it.map_sets(sets)
     page = visit("view=manifolds&data=skewed&n=500")
     page.shows("sets", "x", found.coordinates[:, 0])
-    page.says("caption", f"dimension is {found.dimension:.1f}")
-    page.says("reading", "all 30")
+    page.says("readout number 1", f"{found.dimension:.1f}")
+    size = "(box => [box.width, box.height])(Bokeh.index.find_one(model).frame.bbox)"
+    page.until(lambda: np.prod(page.read("map", size)) > 0.4 * 1366 * 768)
+    spans = page.read("map", "[model.x_range, model.y_range].map((side) => side.end - side.start)")
+    assert np.ptp(found.coordinates, axis=0).prod() > 0.7 * np.prod(spans)
     assert page.page.evaluate("document.documentElement.scrollHeight") <= 768
     for at in (15, 195):
         page.click_at("map", *found.coordinates[at])
         page.says("second name", sets.names[at])
+        page.until(lambda: page.read("map", size)[0] < 600)
+        page.page.wait_for_timeout(500)
+    page.says("reading", "all 30")
     pair = found.pair(15, 195)
     page.shows("pair means", "mean", pair.running_mean)
     page.press("Reset")
@@ -32,13 +38,17 @@ def test_pick_a_pair_step_through_it_and_switch_the_cuts(visit):
     page.shows("pair cuts", "x0", pair.steps[1].cuts[0])
     page.until(lambda: [page.query().get(key) for key in ("a", "b", "upto")] == ["16", "196", "2"])
 
-    page.choose("Where to cut", "Uniform")
+    page.choose("Where to cut", "Evenly (uniform)")
     uniform = it.map_sets(sets, binning="uniform")
-    page.says("caption", f"{uniform.path_error():.0%} with uniform cuts, and {found.path_error():.0%}")
+    page.says("errors number 0", f"{uniform.path_error():.0%}")
+    page.says("truth caption", f"{found.path_error():.0%} with quantile cuts")
     scope = {}
     exec(page.download("A script that repeats this"), scope)
     page.shows("sets", "x", scope["found"].coordinates[:, 0])
     visit(page.page.url.partition("?")[2]).shows("pair means", "mean", uniform.pair(15, 195).running_mean[:2])
+    page.press("Check the distances")
+    page.until(lambda: page.query()["detail"] == "truth")
+    assert not page.read("show compare two sets", "model.active")
 
 
 @pytest.mark.walk
@@ -47,15 +57,15 @@ def test_uploads_of_images_a_bad_file_and_a_table(visit, rng):
         for at in range(4):
             with archive.open(f"{'ab'[at // 2]}/{at}.png", "w") as file:
                 Image.fromarray(rng.integers(0, 60 * (at + 1), (20, 30), np.uint8)).save(file, "PNG")
-    page = visit("view=manifolds&data=own")
+    page = visit("view=manifolds&data=own&detail=pair")
     page.says("message", "Upload images or tables")
     page.upload("pictures.zip", stream.getvalue())
-    page.says("caption", "4 images, in 2 classes")
+    page.says("about", "4 images, in 2 classes")
     page.says("understood", "4 in 8-bit grey; one folder per class")
-    page.says("caption", "where chance gives 33.3%")
-    page.choose("Layout", "t-SNE")
+    page.says("readout label 1", "chance: 33%")
+    page.choose("Layout", "Clusters (t-SNE)")
     page.says("caption", "do not measure distances")
-    page.until(lambda: page.column("thumbnails", "x") and page.column("pair planes", "x"))
+    page.until(lambda: page.column("drawn thumbnails", "x") and page.column("pair planes", "x"))
     assert len(set(page.column("sets", "colour"))) == 2
     assert page.read("classes", "model.items.map(item => item.label.value)") == [
         "a",

@@ -61,8 +61,8 @@ SCRIPTS = {
     "tradeoff_size": ("view=tradeoff&features=cells&draws=2", None, "training caption"),
     "tradeoff_cart": ("view=tradeoff&part=cart&points=100", None, "alpha caption"),
     "tradeoff_projection": ("view=tradeoff&part=projection", None, "angle caption"),
-    "manifolds": ("view=manifolds&data=circle&n=100", None, "reading"),
-    "manifolds_table": ("view=manifolds&data=own", "table.csv", "reading"),
+    "manifolds": ("view=manifolds&data=circle&n=100&detail=pair", None, "reading"),
+    "manifolds_table": ("view=manifolds&data=own&detail=pair", "table.csv", "reading"),
 }
 
 

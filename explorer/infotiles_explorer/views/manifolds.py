@@ -91,7 +91,8 @@ class ManifoldsState(UploadState):
     a: Annotated[int | None, Typed("First set of the pair", 1, MAX_SETS, hint=HINTS["pair"])] = None
     b: Annotated[int | None, Typed("Second set of the pair", 1, MAX_SETS, hint=HINTS["pair"])] = None
     upto: Annotated[int | None, Whole("", 1, 4000)] = None
-    detail: Annotated[str, Choice("", ("none", "pair", "truth"))] = "none"
+    detail: Annotated[str, Choice("", ("auto", "none", "pair", "truth"))] = "auto"
+    """The default shows none either, but is left out of the address, where `implied` may open the pair."""
 
     def for_new_data(self) -> Self:
         return replace(self, a=None, b=None, upto=None)

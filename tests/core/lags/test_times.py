@@ -38,6 +38,7 @@ def test_steps_and_gaps_are_understood_in_any_order(rng, times, step):
     steps = rng.permutation(STEPS)
     x, _, notes = read(times[steps], steps)
     assert x.ticks.tolist() == x.values.tolist() == STEPS.tolist()
+    assert f" is {x.step};" in notes
     assert step in notes
     assert "3 gaps" in notes
 

@@ -96,7 +96,8 @@ def _snug(picture: MapPicture) -> str:
     wide, high = (np.ptp(picture.points[key]) for key in "xy")
     ratio = 1 / (0.25 + 0.8 * min(high / wide if wide else 1, 1))
     shape = f"flex: none; width: 100%; height: auto; aspect-ratio: {ratio:.1f}; max-height: 70vh; margin: 0"
-    return f"{{ :host {{ flex: none !important; height: auto !important; }} :host > :first-of-type {{ {shape} }} }}"
+    unstretched = ":host { flex: none !important; height: auto !important; }"
+    return f"{{ {unstretched} :host > :first-of-type {{ {shape} }} }}"
 
 
 def _caption(found: it.SetMap) -> str:
