@@ -1,7 +1,6 @@
 import base64
 import io
 import json
-import re
 import subprocess
 import sys
 
@@ -47,7 +46,7 @@ def test_from_an_upload_to_a_bank_its_features_and_a_script(visit, recordings):
     page.page.get_by_label("Group: a part or column").fill("speaker")
     page.page.keyboard.press("Enter")
     page.says("data caption", "3 groups")
-    page.click_at("class counts", 10, 2)
+    page.page.get_by_label("Include pau").click()
     page.says("data caption", "2 classes, 6 recordings")
 
     signals = it.read_signals(recordings, pattern=PATTERN, group="speaker", exclude="pau")
@@ -56,7 +55,7 @@ def test_from_an_upload_to_a_bank_its_features_and_a_script(visit, recordings):
     open_tab(page, "Accuracy")
     page.shows("curve points", "held_out", np.r_[study.curve("octave").mean, study.curve("cmi").mean])
     page.shows("confusion", "value", (accuracy.confusion / accuracy.confusion.sum(1)[:, None]).ravel())
-    page.says("accuracy caption", f"{accuracy.per_frame:.1%} of held-out frames")
+    page.says("readout number 1", f"{accuracy.per_frame:.1%}")
 
     assert page.download("The bank").decode() == bank.to_json()
     features = pd.read_csv(io.BytesIO(page.download("Its features")))
@@ -69,7 +68,7 @@ def test_from_an_upload_to_a_bank_its_features_and_a_script(visit, recordings):
     assert curves.to_string(index=False) in printed
 
     page.click_at("accuracy plot", 4, study.curve("cmi", [4]).mean[0])
-    page.says("accuracy caption", "4 bands by")
+    page.until(lambda: page.query().get("bands") == "4")
     open_tab(page, "Edit and listen")
     page.until(lambda: page.page.locator("audio").count() == 2)
     page.until(lambda: page.page.locator("audio").last.evaluate("sound => sound.duration > 0.4"))
@@ -83,17 +82,19 @@ def test_the_score_and_the_accuracy_follow_edits_by_hand(visit, tmp_path):
     gains = it.split_gains(it.packet_energies(signals.frames, depth=4), signals.labels)
 
     def describes(page, leaves):
-        page.says("edit caption", f"Your {len(leaves)} bands: {study.accuracy('cmi', leaves).per_frame:.1%}")
-        assert f"cmi: {gains[trees.splits_of(leaves)].sum():.3g}," in page.text("edit caption")
+        page.says("edit caption", f"Your {len(leaves)} bands")
+        readings = [page.text(f"readout number {at}") for at in (1, 2)]
+        share = study.accuracy("cmi", leaves).per_frame
+        assert readings == [f"{share:.1%}", f"{gains[trees.splits_of(leaves)].sum():.3g}"]
+        return readings
 
     page = visit("view=bank&tab=edit&depth=4&bands=2")
-    page.says("edit caption", "2 bands by cmi")
+    page.says("edit caption", "Split or merge")
     page.click_at("own tree", 3000, 3)
     page.shows("response", "share", it.band_response((1, 1))[1])
     page.press("Split")
-    describes(page, [(1, 0), (2, 2), (2, 3)])
+    share, score = describes(page, [(1, 0), (2, 2), (2, 3)])
     printed = printed_by(page.download("A script").decode(), tmp_path)
-    score, share = re.search(r"cmi: (\S+),.*?bands: (\S+%)", page.text("edit caption")).groups()
     assert f"Score: {score}\n" in printed
     assert f"Accuracy({share}" in printed
 
@@ -106,7 +107,7 @@ def test_the_score_and_the_accuracy_follow_edits_by_hand(visit, tmp_path):
 @pytest.mark.walk
 def test_wavelets_and_windows_are_compared_and_one_is_adopted(visit, tmp_path):
     page = visit("view=bank&tab=compare&data=textures&depth=3&bands=4")
-    page.says("comparison caption", "The best is")
+    page.says("comparison caption", "in use")
     expected = it.BankStudy(it.datasets.textures(), "db8", 3, "hamming").accuracy("cmi", 4).per_frame
     assert page.column("comparison", "value")[7] == pytest.approx(expected)
     printed, shares = printed_by(page.download("A script").decode(), tmp_path), page.download("Its data")
@@ -124,12 +125,30 @@ def test_the_player_stops_when_its_tab_is_left(visit):
     page.press("Play")
     open_tab(page, "Edit and listen")
     stopped_at = page.read("lam", "model.value")
-    page.says("edit caption", "bands by cmi")
+    page.says("edit caption", "Split or merge")
     page.page.wait_for_timeout(1500)
     assert page.read("lam", "model.value") == stopped_at
     size = len(json.loads(page.download("The bank"))["bands"])
-    assert f" {size} bands by cmi" in page.text("edit caption")
+    assert page.text("readout number 0") == str(size)
     assert size == len(page.column("bands", "high")) > 12
+
+
+def test_a_class_is_played_and_left_out_from_the_keyboard(visit):
+    page = visit("view=bank&tab=data&data=planted&planted=500-1000,3000-3500&amplitude=10&depth=1&folds=2")
+    play = page.page.get_by_role("button", name="Play 3000–3500 Hz")
+    play.press("Enter")
+    page.until(lambda: page.page.locator("audio").evaluate("sound => sound.played.length"))
+    assert heard(page)[0].loc[2900:3600].sum() > 0.6
+    play.press("Tab")
+    page.page.keyboard.press("Space")
+    page.says("data caption", "2 classes")
+    assert page.query()["exclude"] == "3000–3500 Hz"
+
+    open_tab(page, "Edit and listen")
+    page.says("edit caption", "Split or merge")
+    open_tab(page, "Data")
+    page.page.get_by_label("Include 3000–3500 Hz").check()
+    page.says("data caption", "3 classes")
 
 
 def heard(page):
@@ -145,7 +164,7 @@ def heard(page):
 @pytest.mark.walk
 def test_the_sound_through_a_band_lies_in_it_and_edits_survive_a_new_criterion(visit):
     page = visit("view=bank&tab=edit&data=noise&depth=2&wavelet=db20&bands=4&folds=2")
-    page.says("edit caption", "4 bands by cmi")
+    page.says("edit caption", "Split or merge")
     for low in (1000, 2000, 3000):  # The upper two are those that a filter bank's natural order exchanges.
         page.click_at("own tree", low + 500, 2)
         page.page.get_by_text(f"Through {low}-{low + 1000} Hz").wait_for()
@@ -156,7 +175,7 @@ def test_the_sound_through_a_band_lies_in_it_and_edits_survive_a_new_criterion(v
     page.press("Merge")
     page.says("edit caption", "Your 3 bands")
     page.choose("Criterion", "uniform")
-    page.says("edit caption", "4 bands by uniform")
+    page.says("readout label 0", "equal widths")
     page.press("Bring them back")
     page.says("edit caption", "Your 3 bands")
     page.press("Download")

@@ -28,6 +28,8 @@ CELLS = {
     "cart_figure": "cart_figure(it.cart_path(points, classes), points, classes)",
     "projection_figure": "projection_figure(it.linear_maps(points, classes, dims=1), points, classes)",
     "map_figure": "map_figure(it.map_sets(it.datasets.circle_family(), partitions=3))",
+    "accuracy_figure": "accuracy_figure(it.BankStudy(it.datasets.vowels(20), depth=2).curve())",
+    "confusion_figure": "confusion_figure(it.BankStudy(it.datasets.vowels(20), depth=2).accuracy('cmi', 2))",
     "resized": "figure = cells_figure(it.mutual_information(x, y, 'tsvq'), x, y)\n"
     "figure.width, figure.height = 640, 520\n"
     "figure",
@@ -80,6 +82,8 @@ def test_a_cell_draws_its_figure_and_the_player_moves(shown, name):
     visit, frame = shown(name)
     plots = [plot.bounding_box() for plot in frame.locator(".bk-Figure").filter(visible=True).all()]
     assert max(min(plot["width"], plot["height"]) for plot in plots) > 150
+    if name in ("accuracy_figure", "confusion_figure"):  # These have no player.
+        return
 
     handle = frame.get_by_role("slider").filter(visible=True).first
 

@@ -96,7 +96,7 @@ def test_two_takes_give_bands_a_script_and_a_zip(browser, server, tmp_path, monk
         assert not any(settings[name] for name in ("echoCancellation", "noiseSuppression", "autoGainControl"))
         page.recorder_says("held out in turn")
         page.page.get_by_role("tab", name="Edit and listen").click()
-        page.says("edit caption", "in 5 folds")
+        page.says("edit note", "in 5 folds")
         archive, script = page.download("What you recorded"), page.download("A script").decode()
 
         page.recorded_class(2).get_by_role("button", name="Remove take 1").click()

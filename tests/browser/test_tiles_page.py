@@ -25,11 +25,14 @@ def heard(page):
 def test_the_player_adds_tiles_and_a_click_opens_a_tile_or_a_miss(visit):
     page = visit("view=tiles&tiles=4")
     page.says("caption", "4 tiles name")
-    assert max(page.read(name, BOTTOM) for name in ("misses plot", "sound")) <= 768
+    assert max(page.read(name, BOTTOM) for name in ("lanes title", "sound")) <= 768
+    page.press("Curves")
+    page.page.locator("audio").wait_for(state="hidden")
 
     page.click_at("plane", *(page.column("outlines", key)[2] for key in "xy"))
     page.says("detail title", f"Tile 3: {page.column('outlines', 'name')[2]}")
     assert page.query()["tile"] == "3"
+    page.page.locator("audio").wait_for()
     samples, rate = heard(page)
     power, hertz = abs(np.fft.rfft(samples)) ** 2, np.fft.rfftfreq(len(samples), 1 / rate)
     tile = pd.read_csv(io.BytesIO(page.download("Its data"))).iloc[2]
@@ -47,6 +50,8 @@ def test_the_player_adds_tiles_and_a_click_opens_a_tile_or_a_miss(visit):
     )
     assert len(json.loads(page.download("The model"))["tiles"]) == 2
 
+    page.press("Mistakes")
+    page.settle()
     page.click_at("misses plot", 1, 0)
     page.says("detail title", f"With 2 tiles, recording {page.column('misses', 'recording')[1]} is taken for")
     assert page.query()["missed"] == str(page.column("misses", "decision")[1])
@@ -71,6 +76,8 @@ def test_an_upload_is_refused_or_shown_by_channel_with_its_names_as_text(visit, 
     page.until(lambda: page.query().get("channel") == "1" and set(page.column("cells", "channel")) == {1})
     page.press("Reset")
     page.says("caption", "1 tile names")
+    page.press("Mistakes")
+    page.settle()
     page.page.mouse.move(*page.place_of("misses plot", 0, 0))
     page.click_at("misses plot", 0, 0)
     page.says("detail title", MARKUP)
@@ -114,12 +121,13 @@ def test_recorded_sounds_get_tiles_and_are_then_named_live(browser, server, tmp_
 
 @pytest.mark.walk
 def test_on_a_phone_the_parts_stand_apart_and_all_can_be_scrolled_to(visit):
-    page = visit("view=tiles&tiles=4")
+    page = visit("view=tiles&tiles=4&present=true")
     page.says("caption", "4 tiles name")
-    page.page.get_by_label("Close drawer").click()
+    page.press("Mistakes")
     page.page.set_viewport_size({"width": 390, "height": 844})
     page.until(lambda: page.read("sound", BOTTOM) > 844)
-    parts = ["plane", "missed", "misses plot", "accuracy plot", "information plot", "detail title", "sound"]
+    page.settle()
+    parts = ["plane", "lanes plot", "missed", "misses plot", "detail title", "values plot", "sound"]
     for upper, lower in pairwise(parts):
         assert page.read(upper, BOTTOM) <= page.read(lower, BOTTOM.replace("bottom", "top")) + 1
     page.page.mouse.move(200, 150)

@@ -56,13 +56,13 @@ def test_the_caption_tells_what_loudness_leaves(query, words):
 
 def test_before_your_edits_stays_as_it_was():
     view = edited(mode="size", k="4")
-    before = text_of(view, "edit caption").partition("Before your edits")[2]
+    before = text_of(view, "edit caption").partition("before your edits")[2]
     assert "with 4 bands" in before
     view.change("k", 7)
     assert text_of(view, "edit caption").endswith(before)
     assert text_of(opened(**view.store.query()), "edit caption").endswith(before)
     view.change("wavelet", "haar")
-    assert "Before your edits" not in text_of(view, "edit caption")
+    assert "before your edits" not in text_of(view, "edit caption")
 
 
 @pytest.mark.parametrize("change", [("criterion", "kl"), ("bands", 2), ("depth", 1), ("data", "noise")])
@@ -103,7 +103,7 @@ def test_a_click_in_compare_keeps_the_planted_data():
     shown(view)._adopt(view, "none", "haar")
     assert view.state.wavelet == "haar"
     assert BankSteps(view.state, view.results).signals.key == before
-    assert "made of db4's packets" in text_of(view, "comparison caption")
+    assert "made of db4's packets" in text_of(view, "comparison note")
 
 
 def test_a_job_can_be_stopped_between_any_two_mixtures(monkeypatch):

@@ -93,7 +93,8 @@ def test_every_file_is_of_the_size_at_which_the_player_stands():
     assert figure.select_one({"name": "upto"}).value == 3
     for name in ("accuracy", "information"):
         np.testing.assert_allclose(figure.select_one({"name": "frames"}).data[name][1:4], table[name])
-    assert stage.caption.startswith(f"3 tiles name {table.accuracy[2]:.1%}")
+    assert table.accuracy[2] > scope["shown"].baseline + 0.01
+    assert stage.caption.startswith("3 tiles name the classes better than a plain spectrum")
     assert json.loads(model) == json.loads(scope["shown"].model.to_json())
     assert len(scope["shown"].model.tiles_) == 3
     report = downloaded(view, "report.html")

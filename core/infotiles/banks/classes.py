@@ -67,18 +67,18 @@ def class_spectra(signals: Signals) -> pd.DataFrame:
 
 
 def sound_of(signals: Signals, label: object, most: int, pause: int) -> np.ndarray:
-    """Up to `most` samples of the first channel that hold only this class: its longest runs, in turn."""
+    """Up to `most` samples of the first channel of this class alone: its longest runs, in turn."""
     frames, rows = signals.frames, np.flatnonzero(signals.labels == label)
     if not isinstance(frames, LazyFrames):
         return example_of(signals, label, most)
-    recordings = signals.recordings[rows]
+    recordings, edge = signals.recordings[rows], frames.shape[-1] // 4
     runs = np.split(rows, 1 + np.flatnonzero((np.diff(rows) > 1) | (recordings[1:] != recordings[:-1])))
     pieces: list[np.ndarray] = []
     for run in sorted(runs, key=len, reverse=True):
         if (room := most - sum(map(len, pieces))) <= 0:
             break
-        piece = np.atleast_2d(frames.stretch(run[0], run[-1]))[0, :room].astype(float)
         # The ends of a run lie partly in its neighbours, and would click.
+        piece = np.atleast_2d(frames.stretch(run[0], run[-1]))[0, edge : -edge or None][:room].astype(float)
         from_end = np.minimum(np.arange(1, len(piece) + 1), np.arange(len(piece), 0, -1))
-        pieces += [(piece - piece.mean()) * np.minimum(1, 4 * from_end / frames.shape[-1]), np.zeros(pause)]
+        pieces += [(piece - piece.mean()) * np.minimum(1, from_end / (edge + 1)), np.zeros(pause)]
     return np.concatenate(pieces[:-1])
