@@ -37,7 +37,7 @@ def test_lambda_prunes_while_the_server_is_frozen(visit, server, vowels):
             (left, right), (low, high) = page.column("tangent", "cost"), page.column("tangent", "score")
             assert (high - low) / (right - left) == pytest.approx(lam)
             sizes.append(len(tree))
-            page.until(lambda: page.column("branches", "alpha").count(1) == sizes[-1] - 1)
+            page.until(lambda: page.column("branches", "alpha").count(1) == 2 * sizes[-1] - 2)
             page.shows("price", "gain", [min(lam, vowels.gains.max())])
     finally:
         process.resume()

@@ -103,7 +103,7 @@ def test_picked_classes_hold_on_every_tab_and_in_its_script(tab):
 
 @pytest.mark.parametrize(
     ("classes", "words"),
-    [("sss", "only “sss”.*two"), ("sss,sss", "only “sss”"), ("zz", "no class .?zz.*hawed"), ("sss,zz", "zz")],
+    [("sss", "“sss”.*two"), ("sss,sss", "“sss”.*two"), ("zz", "no class .?zz.*hawed"), ("sss,zz", "zz")],
 )
 def test_one_class_or_an_unknown_one_is_explained(classes, words):
     view = opened(classes=classes)

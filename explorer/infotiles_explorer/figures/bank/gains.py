@@ -14,7 +14,7 @@ from .colour_bar import ColourBar, shades
 
 # Room over the root and under the narrowest bands, in levels.
 MARGIN = 0.15
-KEYS = ("low", "high", "level", "next", "gain", "colour", "xs", "ys")
+KEYS = ("low", "high", "level", "next", "gain", "colour")
 BOX = {"left": "low", "right": "high", "top": "level", "bottom": "next", "line_color": "#80889055"}
 
 
@@ -67,8 +67,6 @@ class GainMap:
             "next": levels + 1,
             "gain": gains,
             "colour": shades(gains, self.brightest, floor),
-            "xs": (low[:, np.newaxis] + np.outer(high - low, [0.25, 0.5, 0.75])).tolist(),
-            "ys": np.add.outer(levels, [1, 0, 1]).tolist(),
         }
         top = highest_frequency(analysis)
         self.plot.y_range.start = analysis.depth + MARGIN

@@ -10,6 +10,8 @@ from ..style import GREY, ORANGE, PALETTE, colours, plot
 from .gains import frequency_unit, highest_frequency
 
 LONGEST_NAME = 24
+# The axis spans this much, so that flat spectra look flat.
+LEAST_DECIBELS = 6
 
 
 def class_colours(count: int) -> list[str]:
@@ -67,5 +69,5 @@ class SpectraFigure:
         )
         self.plot.yaxis.axis_label = "Energy (dB)" if analysis.loudness else "Share (dB)"
         quietest, loudest = analysis.spectra.min(), analysis.spectra.max()
-        room = 0.1 * max(loudest - quietest, 1)
+        room = max(0.1 * (loudest - quietest), (LEAST_DECIBELS - (loudest - quietest)) / 2)
         self.plot.y_range.update(start=quietest - room, end=loudest + room)

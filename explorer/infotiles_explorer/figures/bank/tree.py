@@ -69,8 +69,9 @@ class BankFigure:
         )
         self._together = ColumnDataSource({"k": [], "text": []}, name="together")
         bands = drawn_in_browser("bands", "low", "high", "centre", "level", "alone", "shade")
-        branches = drawn_in_browser("branches", *KEYS, "alpha")
-        self._add_tree(branches, bands)
+        kept = drawn_in_browser("kept splits", *KEYS, "alpha")
+        branches = drawn_in_browser("branches", "x0", "y0", "x1", "y1", "alpha")
+        self._add_tree(kept, branches, bands)
         self._spectra, self._hull = SpectraFigure(self.frequencies, bands), HullFigure(self._trees)
         redraw = script(
             "pruning",
@@ -79,6 +80,7 @@ class BankFigure:
             together=self._together,
             lam=self.lam.slider,
             count=self.count.slider,
+            kept=kept,
             branches=branches,
             bands=bands,
             price=self._gains.colour_bar.price,
@@ -133,6 +135,10 @@ class BankFigure:
         top = highest_frequency(analysis)
         self.frequencies.update(start=0, end=RIGHT * top)
         self._gains.show(analysis)
+        # One broken line draws the whole tree far quicker than a line for each fork.
+        low, high, level = (self._gains.splits.data[key][:, np.newaxis] for key in ("low", "high", "level"))
+        across, down = np.array([[0.25, 0.5, 0.75, np.nan], [1, 0, 1, np.nan]])
+        self._forks.data = {"x": (low + (high - low) * across).ravel(), "y": (level + down).ravel()}
         self._spectra.show(analysis)
         self._hull.show(path, analysis.criterion)
         self._notes.text = floor_in_words(analysis)
@@ -170,16 +176,18 @@ class BankFigure:
         texts = [otherwise, *(f"{each:.2f}" for each in nats.values())]
         self._together.data = {"k": [0, *nats], "text": texts}
 
-    def _add_tree(self, branches: ColumnDataSource, bands: ColumnDataSource) -> None:
+    def _add_tree(self, kept: ColumnDataSource, branches: ColumnDataSource, bands: ColumnDataSource) -> None:
         self._gains = GainMap("tree", self.frequencies, PRUNED_ALPHA)
         self.tree = tree = self._gains.plot
         tree.update(min_border_bottom=6, styles={"flex-grow": "1.25"})
         tree.xaxis.visible = False
-        tree.multi_line("xs", "ys", source=self._gains.splits, color=GREY, line_width=1)
-        tree.quad(**BOX, source=branches, fill_color="colour", fill_alpha="alpha")
+        self._forks = ColumnDataSource({"x": [], "y": []})
+        tree.line("x", "y", source=self._forks, color=GREY)
+        tree.quad(**BOX, source=kept, fill_color="colour", fill_alpha="alpha")
         # A dark line in a light one shows on any colour.
         for colour, width in ((PAPER, 5), (INK, 2.5)):
-            tree.multi_line("xs", "ys", source=branches, alpha="alpha", color=colour, line_width=width)
+            look = {"alpha": "alpha", "color": colour, "line_width": width, "line_cap": "round"}
+            tree.segment("x0", "y0", "x1", "y1", source=branches, **look)
         tree.segment("low", "level", "high", "level", source=bands, color=ORANGE, line_width=4)
         leaves = tree.scatter("centre", "level", source=bands, size=9, fill_color=ORANGE, line_color=INK)
         self._told = HoverTool(renderers=[leaves], attachment="above")

@@ -6,6 +6,7 @@ const textOf = (view) => partOf(view, ".bk-clearfix")
 
 // Changes a line of text in place. Setting `div.text` would lay out the whole page again.
 function write(div, text) {
+  if (div.text === text) return
   const element = textOf(Bokeh.index.find_one(div))
   div.setv({text}, {silent: element !== undefined})
   if (element !== undefined) element.textContent = text

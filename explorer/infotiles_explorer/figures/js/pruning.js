@@ -5,7 +5,7 @@ const MOST_NAMED = 3
 // Where no band tells this many nats, all stay pale.
 const FULL_TINT = 0.1
 let fade = null
-let drawn = []
+let drawn = [], alphas = []
 
 function band(node, top) {
   const level = 31 - Math.clz32(node + 1)
@@ -14,16 +14,24 @@ function band(node, top) {
   return {level, low, high: low + width, centre: low + width / 2}
 }
 
-function fadeBranches(branches, leaves, splits) {
+function fadeBranches(kept, branches, leaves, splits) {
   const target = Array.from(splits.gain, () => 0)
   for (const leaf of leaves) {
     for (let node = leaf; node > 0; node = (node - 1) >> 1) target[(node - 1) >> 1] = 1
   }
-  const before = branches.data.alpha.length === target.length ? branches.data.alpha : target
+  const before = alphas.length === target.length ? alphas : target
+  // Only what shows is handed over, since an unseen branch costs as much to draw.
+  const shown = (values) => Array.from(values).filter((_, at) => target[at] + before[at] > 0)
+  const columns = Object.fromEntries(Object.entries(splits).map(([key, values]) => [key, shown(values)]))
+  const across = (shares) => columns.low.flatMap((low, at) => shares.map((share) => low + share * (columns.high[at] - low)))
+  const twice = (values) => values.flatMap((value) => [value, value])
+  const lines = {x0: across([0.5, 0.5]), y0: twice(columns.level), x1: across([0.25, 0.75]), y1: twice(columns.next)}
   const began = performance.now()
   const frame = () => {
     const share = Math.min(1, (performance.now() - began) / FADE_MS)
-    branches.data = {...splits, alpha: target.map((alpha, i) => share * alpha + (1 - share) * before[i])}
+    alphas = target.map((alpha, at) => share * alpha + (1 - share) * before[at])
+    kept.data = {...columns, alpha: shown(alphas)}
+    branches.data = {...lines, alpha: twice(shown(alphas))}
     if (share < 1 && before !== target) fade = requestAnimationFrame(frame)
   }
   cancelAnimationFrame(fade)
@@ -60,7 +68,7 @@ function rule(size, isSkipped, {bySize, isLinear}) {
     : `The branches that pay their price leave ${size} bands.`
 }
 
-export default ({trees, splits, together, lam, count, branches, bands, price, marker, tangent, caption, readings}) => {
+export default ({trees, splits, together, lam, count, kept, branches, bands, price, marker, tangent, caption, readings}) => {
   const {score, cost, selected_from: selectedFrom} = trees.data
   if (score.length === 0) return
   const facts = trees.tags[0], {bySize, isLinear, bar} = facts
@@ -74,7 +82,7 @@ export default ({trees, splits, together, lam, count, branches, bands, price, ma
   // The server's changes come one by one, so the trees may briefly be of another depth than the splits.
   if (splits.data.gain.length === score.length - 1 && wanted.some((each, at) => each !== drawn[at])) {
     drawn = wanted
-    fadeBranches(branches, leaves, splits.data)
+    fadeBranches(kept, branches, leaves, splits.data)
     drawBands(bands, leaves, facts)
   }
   // Only a linear penalty charges every split the same, so that λ has a place among the gains.

@@ -72,8 +72,8 @@ class BankSteps:
         """With the classes that the visitor has picked, and the true labels."""
         if len(self.picked) == 1:
             raise it.InputError(
-                f"classes names only “{self.picked[0][:40]}”, and it takes two to tell apart; add another, "
-                "or clear it"
+                f"Only the class “{self.picked[0][:40]}” is picked, and it takes two to tell apart. Add "
+                "another to “Only these classes”, or clear it"
             )
         if not self.picked:
             return self.all_classes
