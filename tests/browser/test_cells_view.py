@@ -81,7 +81,7 @@ def test_cells_merge_as_lambda_rises(visit):
     page.shows("left cells", "term", chosen.terms)
     assert "lam" not in page.query()
     page.page.get_by_role("slider", name="Penalty λ on each cell").press("End")
-    page.says("left heading", ", 1 cell")
+    page.says("left heading", ": 1 cell;")
     page.until(lambda: float(page.query().get("lam", 0)) >= chosen.construction.lambdas[0])
 
     lam = float(chosen.construction.lambdas[3] * 1.001)
