@@ -39,12 +39,13 @@ def two_plots():
     square, player = ColumnDataSource({"x": [0]}), Player("at", "Position")
     upper = plot("upper", x_range=(-1, 5), y_range=(10, 20), y_axis_label=literal(WORDS + "\x01"))
     upper.rect("x", 15, 1, 1, source=square, color="#ff0000")
-    upper.line([0, 4], [11, 12], legend_label=WORDS + "!")
+    upper.line([0, 4], [11, 12], legend_label=WORDS + "!", color="blue")
+    upper.line([0, 4], [12, 13], legend_label="Second", color="green")
     upper.add_layout(
         ColorBar(color_mapper=LinearColorMapper(["#000001", "#000002"], low=7, high=8), title="Key"), "left"
     )
     lower = plot("lower", x_range=upper.x_range, x_axis_label="Time (s)", y_axis_label="Other")
-    lower.line([0, 4], [0, 1])
+    lower.multi_line([[0, 4]] * 2, [[0, 1], [1, 0]], color=["blue", "green"])
     upper.xaxis.visible = False
     player.offer(range(5), 0)
     move = CustomJS(code="square.data = {x: [cb_obj.value]}", args={"square": square})
@@ -85,6 +86,11 @@ def test_a_saved_pages_plot_is_downloaded_and_shown_alone_by_keyboard(browser, t
     keys.press("Enter")
     page.until(lambda: page.read("upper", BOX) == before)
     assert not page.read("upper", "model.below[0].visible")
+
+    page.page.mouse.move(*page.place_of("lower", 2, 0.5))
+    assert "Second" in texts(downloaded(page, button(page, "Download as SVG: lower").click)[1])
+    page.read("lower", "model.renderers[0].glyph.setv({line_color: 'blue'})")
+    assert "Second" not in texts(downloaded(page, button(page, "Download as SVG: lower").click)[1])
     assert not page.faults
     page.page.close()
 

@@ -5,6 +5,7 @@ const FILLING = {
   flex: "1 1 0", "align-self": "stretch", width: "auto", height: "auto",
   "min-width": "0", "max-width": "none", "max-height": "none",
 }
+const UPRIGHT = {display: "flex", "flex-direction": "column", "flex-wrap": "nowrap"}
 const SLIM = {flex: "none", height: "auto", "min-height": "0", "max-width": "none", width: "auto", "align-self": "stretch"}
 
 const childrenOf = (view) => (view.child_views ?? []).filter(({model}) => model.visible)
@@ -13,43 +14,39 @@ const isPlayer = ({model}) => model.name === "player" || model.type === "Slider"
 const isBox = (view) => ["Row", "Column", "GridBox", "GridPlot"].includes(view?.model.type)
 
 // From the plot up to the box that holds the whole figure. Tabs and messages stand outside that.
-function wayUp(main, others) {
-  const way = lineage(main)
+function wayUp(plot, others) {
+  const way = lineage(plot)
   let top = way.findIndex((box) => others.every((other) => lineage(other).includes(box)))
   while (isBox(way[top + 1])) top++
   return way.slice(0, top + 1)
 }
 
-// For each element, the styles that leave only the panel and the players.
-function stylesFor(panel, all) {
-  const styles = new Map(), others = all.flatMap((each) => each.plots).filter((plot) => !panel.plots.includes(plot))
-  const isOwn = (view) => panel.plots.includes(view)
+// For each element, the styles that leave only the plot and the players.
+function stylesFor(plot, others) {
+  const styles = new Map(), way = wayUp(plot, others)
+  const add = (view, style) => styles.set(view.el, {...styles.get(view.el), ...style})
   const keepPlayers = (view) => {
-    if (!holds(view, isPlayer)) return styles.set(view.el, HIDDEN)
+    if (!holds(view, isPlayer)) return add(view, HIDDEN)
     if (isPlayer(view)) return
-    if (holds(view, isPlot)) styles.set(view.el, SLIM)
+    if (holds(view, isPlot)) add(view, SLIM)
     childrenOf(view).forEach(keepPlayers)
   }
-  const way = wayUp(panel.main, all.flatMap((each) => each.plots))
-  // Words that stand with this panel and no other, such as its heading, stay with it.
+  // Words that stand with this plot and no other, such as its heading, stay with it.
   const isPrivate = (box) => others.length > 0 && !holds(box, (view) => others.includes(view) || isPlayer(view))
-  const whole = way.find((box) => panel.plots.every((plot) => lineage(plot).includes(box)))
   way.slice(1).forEach((box, at) => {
-    const child = way[at], rest = childrenOf(box).filter((view) => view !== child)
-    const isGrid = box.model.type.startsWith("Grid"), hasAsides = rest.some((view) => holds(view, isOwn))
-    styles.set(child.el, {...styles.get(child.el), ...isGrid && hasAsides ? {} : FILLING})
-    if (!isPrivate(box)) rest.filter((view) => !holds(view, isOwn)).forEach(keepPlayers)
-    if (!hasAsides && !isPrivate(box)) styles.set(box.el, {display: "flex", "flex-direction": "column", "flex-wrap": "nowrap"})
+    add(way[at], FILLING)
+    if (isPrivate(box)) return
+    add(box, UPRIGHT)
+    childrenOf(box).filter((view) => view !== way[at]).forEach(keepPlayers)
   })
-  const roomy = way.findLast(isPrivate) ?? whole
-  styles.set(roomy.el, {...styles.get(roomy.el), "margin-top": `${BAR_HEIGHT}px`, position: "relative"})
+  const roomy = way.findLast(isPrivate) ?? plot
+  add(roomy, {"margin-top": `${BAR_HEIGHT}px`, position: "relative"})
   return {styles, roomy}
 }
 
-// Shows the axis that the panel had left to another, and returns the way back.
-function ownAxis({main, plots: own}, all) {
-  const lent = !lentAxis(main, own) && lentAxis(main, all.flatMap((each) => each.plots))
-  const axis = main.model.below.find(({type}) => type.endsWith("Axis"))
+// Shows the axis that the plot had left to another, and returns the way back.
+function ownAxis(plot, others) {
+  const lent = lentAxis(plot, others), axis = plot.model.below.find(({type}) => type.endsWith("Axis"))
   if (!lent || !axis) return () => {}
   const before = {visible: false, axis_label: axis.axis_label}
   axis.setv({visible: true, axis_label: lent.model.axis_label}, {sync: false})
@@ -58,9 +55,10 @@ function ownAxis({main, plots: own}, all) {
 
 let restyled = {styles: new Map(), undo: []}
 
-// With no panel, it puts everything back. It returns the view over which there is room for the buttons.
-function showAlone(panel, all) {
-  const {styles, roomy} = panel ? stylesFor(panel, all) : {styles: new Map()}
+// With no plot, it puts everything back. It returns the view over which there is room for the buttons.
+function showAlone(plot) {
+  const all = plots().filter(isOnPage), others = all.filter((other) => other !== plot)
+  const {styles, roomy} = plot ? stylesFor(plot, others) : {styles: new Map()}
   const isSame = styles.size === restyled.styles.size
     && [...styles].every(([el, style]) => JSON.stringify(style) === JSON.stringify(restyled.styles.get(el)))
   if (isSame) return roomy
@@ -73,8 +71,8 @@ function showAlone(panel, all) {
       restyled.undo.push(() => style.setProperty(key, before))
     }
   }
-  if (panel) restyled.undo.push(ownAxis(panel, all))
-  all[0]?.main.invalidate_layout()
+  if (plot) restyled.undo.push(ownAxis(plot, others))
+  all[0]?.invalidate_layout()
   return roomy
 }
 

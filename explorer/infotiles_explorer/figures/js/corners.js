@@ -44,7 +44,7 @@ export default function addCorners({address, stem}) {
   const isComputing = () => Bokeh.index.query_one((view) => view.model.name === "activity" && isShown(view))
   let pointed = null, alone = "", wasFound = false, misses = 0, watch = null
 
-  function offer(panel, host = panel.main) {
+  function offer(panel, host = panel.plot) {
     pointed = panel
     dress(save, "save", "SVG", `Download as SVG: ${titleOf(panel)}`)
     if (alone) dress(toggle, "back", "Show all", "Show all panels (Esc)")
@@ -65,7 +65,7 @@ export default function addCorners({address, stem}) {
 
   // A view may draw, hide or replace its plots at any time, and tells nobody.
   function look() {
-    const all = panels(), panel = all.find(({name}) => name === alone), host = showAlone(panel, all)
+    const all = panels(), panel = all.find(({name}) => name === alone), host = showAlone(panel?.plot)
     if (panel) {
       wasFound = true
       return offer(panel, host)
@@ -87,7 +87,7 @@ export default function addCorners({address, stem}) {
       watch = setInterval(look, WATCH_MS)
       return look()
     }
-    showAlone(null, panels())
+    showAlone(null)
     if (pointed && bar.shadowRoot.activeElement) offer(pointed)
     else withdraw()
   }
@@ -96,8 +96,8 @@ export default function addCorners({address, stem}) {
     const path = event.composedPath()
     if (alone || path.includes(bar)) return
     const plot = path.find((each) => each.matches?.(".bk-Figure, .bk-Plot"))
-    if (plot && bar.isConnected && pointed?.plots.some(({el}) => el === plot)) return
-    const panel = plot && panels().find((each) => each.plots.some(({el}) => el === plot))
+    if (plot && bar.isConnected && pointed?.plot.el === plot) return
+    const panel = plot && panels().find((each) => each.plot.el === plot)
     if (panel) offer(panel)
     else if (event.type !== "pointermove" || !bar.shadowRoot.querySelector(":focus-visible")) withdraw()
   }
@@ -112,7 +112,7 @@ export default function addCorners({address, stem}) {
     if (event.key === "Escape" && alone && !isTaken) choose("")
   }, true)
   toggle.onclick = () => choose(alone ? "" : pointed.name)
-  save.onclick = () => hand(svgOf(pointed.plots.filter(isShown), titleOf(pointed)), `${slug(stem) || "figure"}-${pointed.name}.svg`)
+  save.onclick = () => hand(svgOf([pointed.plot], titleOf(pointed)), `${slug(stem) || "figure"}-${pointed.name}.svg`)
   // For the Download menu.
   window.infotilesSvg = () => {
     const shown = plots().filter(isShown)

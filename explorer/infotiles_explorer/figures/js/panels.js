@@ -1,4 +1,4 @@
-// Finds the panels of a page. A panel is a plot, with the colour bars and strips that only serve it.
+// Finds the plots of a page, and what belongs to each though it stands elsewhere.
 const boxOf = (view) => view.el.getBoundingClientRect()
 const isShown = (view) => boxOf(view).width > 0 && boxOf(view).height > 0
 const isPlot = (view) => view.model.type === "Figure" || view.model.type === "Plot"
@@ -8,25 +8,13 @@ const isOnPage = (view) => view.el.isConnected && lineage(view).every(({model}) 
 const plots = () => [...Bokeh.index.query(isPlot)]
 const slug = (words) => words.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "").slice(0, 60)
 
-const isAside = ({model}) => model.tags.includes("strip") || /colour bar|legend/.test(model.name)
-
-// The nearest in the layout that shares an axis with it, or else just the nearest.
-function servedBy(aside, mains) {
-  const sharing = mains.filter(({model}) => ["x_range", "y_range"].some((axis) => model[axis] === aside.model[axis]))
-  const among = sharing.length ? sharing : mains
-  return lineage(aside).map((box) => among.findLast((main) => lineage(main).includes(box))).find(Boolean)
-}
-
+// Each plot with its name in an address.
 function panels() {
-  const all = plots().filter(isOnPage), mains = all.filter((plot) => !isAside(plot))
-  const found = (mains.length ? mains : all).map((main) => ({main, plots: [main]}))
-  for (const aside of mains.length ? all.filter(isAside) : []) {
-    found.find(({main}) => main === servedBy(aside, mains)).plots.push(aside)
-  }
-  const names = found.map(({main}) => nameOf(main))
-  return found.map((panel, at) => {
+  const found = plots().filter(isOnPage)
+  const names = found.map(nameOf)
+  return found.map((plot, at) => {
     const twins = names.slice(0, at).filter((name) => name === names[at]).length
-    return {...panel, name: names[at] + (twins ? `-${twins + 1}` : "")}
+    return {plot, name: names[at] + (twins ? `-${twins + 1}` : "")}
   })
 }
 
@@ -45,4 +33,4 @@ function headingOf(plot) {
 }
 
 const nameOf = (plot) => slug(plot.model.name ?? "") || "plot"
-const titleOf = ({main, name}) => (main.model.title?.text || name.replaceAll("-", " ")).replaceAll("\u200b", "")
+const titleOf = ({plot, name}) => (plot.model.title?.text || name.replaceAll("-", " ")).replaceAll("\u200b", "")

@@ -5,6 +5,7 @@ const PAPER = "#ffffff"
 const INK = "#1a1a1a"
 const FONT = "Roboto, Helvetica, Arial, sans-serif"
 const PADDING = 6
+const KEY = 20
 // Pixels of a picture within the plot, to one of the screen.
 const FINENESS = 3
 // For each kind of model, the greys that a theme sets, and what they are on paper.
@@ -27,12 +28,15 @@ function element(tag, attributes = {}, ...children) {
   return made
 }
 
-function isGrey(colour) {
-  const probe = document.createElement("canvas").getContext("2d")
-  probe.fillStyle = colour
-  probe.fillRect(0, 0, 1, 1)
-  const channels = probe.getImageData(0, 0, 1, 1).data.slice(0, 3)
-  return Math.max(...channels) - Math.min(...channels) < 24
+let probe = null
+const probed = () => probe ??= document.createElement("canvas").getContext("2d", {willReadFrequently: true})
+const widthOf = (words, size) => Object.assign(probed(), {font: `${size}px ${FONT}`}).measureText(words).width
+const isGrey = (channels) => Math.max(...channels) - Math.min(...channels) < 24
+
+function channelsOf(colour) {
+  const context = Object.assign(probed(), {fillStyle: colour, globalCompositeOperation: "copy"})
+  context.fillRect(0, 0, 1, 1)
+  return context.getImageData(0, 0, 1, 1).data.slice(0, 3)
 }
 
 // `change` notes in `undo` how to take back what it does. Nothing is painted on the screen meanwhile.
@@ -50,7 +54,7 @@ function inkForPaper(plot, undo) {
   for (const {model} of plot.views.all_views()) {
     for (const [key, colour] of Object.entries(ON_PAPER.find(([kind]) => kind.test(model.type))?.[1] ?? {})) {
       const before = model[key]
-      if (before == null || !isGrey(before)) continue
+      if (before == null || !isGrey(channelsOf(before))) continue
       model.properties[key].set_value(colour)
       undo.push(() => model.properties[key].set_value(before))
     }
@@ -87,6 +91,18 @@ function drawFinely(draw, context, image, ...place) {
   context.restore()
 }
 
+function drawKey(context, {item, label}, plot, [left, top, width, height]) {
+  context.save()
+  context.beginPath()
+  context.rect(left, top, width, height)
+  context.clip()
+  for (const renderer of item.renderers) {
+    const field = item.get_field_from_label_prop()
+    plot.views.find_one(renderer)?.draw_legend(context, left, left + width, top, top + height, field, label, item.index)
+  }
+  context.restore()
+}
+
 // A legend is HTML, whose keys Bokeh would embed as pictures.
 function drawLegend(context, legend, plot) {
   const origin = boxOf(plot), {model} = legend
@@ -105,21 +121,13 @@ function drawLegend(context, legend, plot) {
   context.rect(...placeOf(legend.el))
   legend.visuals.background_fill.apply(context)
   if (model.title) write(legend.title_el, legend.visuals.title_text)
-  for (const {el, glyph, label_el, item, label} of legend.entries) {
-    if (!el.offsetWidth || !legend.is_active(item)) continue
-    const [left, top, width, height] = placeOf(glyph.canvas)
-    context.save()
-    context.beginPath()
-    context.rect(left, top, width, height)
-    context.clip()
-    for (const renderer of item.renderers) {
-      const field = item.get_field_from_label_prop()
-      plot.views.find_one(renderer)?.draw_legend(context, left, left + width, top, top + height, field, label, item.index)
-    }
-    context.restore()
-    write(label_el, legend.visuals.label_text)
+  for (const entry of legend.entries.filter(({el, item}) => el.offsetWidth && legend.is_active(item))) {
+    drawKey(context, entry, plot, placeOf(entry.glyph.canvas))
+    write(entry.label_el, legend.visuals.label_text)
   }
 }
+
+const legendsOf = (plot) => [...plot.views.query(({model}) => model.type === "Legend")]
 
 // The whole plot, or one `part` of it.
 function painted(plot, part) {
@@ -127,7 +135,7 @@ function painted(plot, part) {
     inkForPaper(plot, undo)
     const {ctx} = plot.canvas_view.create_layer_svg()
     replace(Object.getPrototypeOf(ctx), "drawImage", drawFinely, undo)
-    for (const view of plot.views.query(({model}) => model.type === "Legend")) {
+    for (const view of legendsOf(plot)) {
       replace(view, "paint", (_paint, legend, context) => drawLegend(context, legend, plot), undo)
     }
     part?.paint(ctx)
@@ -180,10 +188,9 @@ function closedUp(boxes, start, end) {
 
 function headingParts(heading, width) {
   const style = getComputedStyle(heading.el), size = parseFloat(style.fontSize), lines = []
-  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), {font: `${size}px ${FONT}`})
   for (const line of textOf(heading).textContent.replace(NOT_IN_XML, "").split("\n")) {
     line.split(" ").forEach((word, at) => {
-      const fits = at > 0 && ruler.measureText(`${lines.at(-1)} ${word}`).width < width - 2 * PADDING
+      const fits = at > 0 && widthOf(`${lines.at(-1)} ${word}`, size) < width - 2 * PADDING
       lines.push(fits ? `${lines.pop()} ${word}` : word)
     })
   }
@@ -191,10 +198,36 @@ function headingParts(heading, width) {
   return [lines.map((line, at) => element("text", {...look, y: (at + 1) * 1.25 * size}, line)), (lines.length + 0.5) * 1.25 * size]
 }
 
+function coloursOf(parts) {
+  const paths = parts.flatMap((part) => [part, ...part.querySelectorAll("path")])
+  const used = new Set(paths.flatMap((path) => ["fill", "stroke"].map((key) => path.getAttribute(key))))
+  return [...new Set([...used].filter((colour) => colour && colour !== "none").map(channelsOf).filter((each) => !isGrey(each)).map(String))].sort()
+}
+
+// A plot with no legend borrows the keys of one that names exactly its colours, one under another.
+function lentKeys(plot, parts) {
+  const own = coloursOf(parts), hasKeys = (legend) => legend.model.visible && legend.entries.length > 0
+  if (own.length < 2 || legendsOf(plot).some(hasKeys)) return null
+  for (const {entries, plot_view: lender} of plots().filter(isOnPage).flatMap(legendsOf).filter(hasKeys)) {
+    const keys = entries.map((entry) => ({
+      label: entry.label.replace(NOT_IN_XML, ""),
+      glyph: painted(lender, {paint: (context) => drawKey(context, entry, lender, [PADDING, 0, KEY, KEY])}),
+    })).filter(({glyph}) => coloursOf(glyph).length > 0)
+    if (String(coloursOf(keys.flatMap(({glyph}) => glyph))) !== String(own)) continue
+    const look = {x: KEY + 2 * PADDING, y: 0.72 * KEY, fill: INK, "font-family": FONT, "font-size": 12}
+    return keys.map(({glyph, label}, at) => element("g", {transform: `translate(0 ${at * KEY})`}, ...glyph, element("text", look, label)))
+  }
+}
+
 // Each piece is a place on the page, and the elements that go there.
 function* piecesOf(plot, shown) {
   const {left, right, top, bottom, width} = boxOf(plot), heading = headingOf(plot)
-  yield {left, right, top, bottom, parts: painted(plot)}
+  const drawing = painted(plot), keys = shown.length === 1 && lentKeys(plot, drawing)
+  yield {left, right, top, bottom, parts: drawing}
+  if (keys) {
+    const across = KEY + 3 * PADDING + Math.max(...keys.map(({textContent}) => widthOf(textContent, 12)))
+    yield {left: right, right: right + across, top, bottom: top + keys.length * KEY, parts: keys}
+  }
   if (heading) {
     const [parts, height] = headingParts(heading, width)
     yield {left, right, top: top - height, bottom: top, parts}
