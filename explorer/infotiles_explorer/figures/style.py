@@ -34,7 +34,7 @@ STACKED = """{
   :host { flex-direction: column !important; min-height: auto !important; }
   :host > * { max-width: none !important; min-height: auto; }
 }"""
-UNSHRUNK = "{ :host { min-height: auto !important; max-height: none !important; } }"
+UNSHRUNK = "{ :host { min-height: min-content !important; max-height: none !important; } }"
 BUTTON_STYLE = """
 .bk-btn { color: inherit; background: transparent; border-color: #808890; }
 .bk-btn { font-size: calc(13px * var(--type-scale, 1)); }
