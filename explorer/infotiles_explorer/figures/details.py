@@ -23,11 +23,19 @@ class Details:
             part.visible = is_open
 
 
+def upright_height(pixels: int, selector: str = ":host") -> str:
+    """A stylesheet with the least height in an upright window, which grows when the page is presented."""
+    return f"{UPRIGHT} {{ {selector} {{ min-height: {type_size(pixels)} !important; }} }}"
+
+
 def led_by(main: Any, *side: Any) -> Row:
     """As `beside`, but in an upright window `main` keeps its height, and the page scrolls."""
     row = beside(main, *side)
-    tall = f"{{ :host > :first-of-type {{ min-height: {type_size(LEAD_HEIGHT)} !important; }} }}"
-    row.stylesheets = [*row.stylesheets, UPRIGHT + UNSHRUNK, UPRIGHT + tall]
+    row.stylesheets = [
+        *row.stylesheets,
+        UPRIGHT + UNSHRUNK,
+        upright_height(LEAD_HEIGHT, ":host > :first-of-type"),
+    ]
     return row
 
 

@@ -13,7 +13,7 @@ from bokeh.transform import linear_cmap
 import infotiles as it
 
 from ...reports.comparison import LEVEL, counting_in_words, pvalue_in_words
-from ..details import Details, led_by
+from ..details import Details, led_by, upright_height
 from ..legends import Key, Keys
 from ..lettering import write_on
 from ..panels import Readout
@@ -136,7 +136,7 @@ class ChangesFigure:
         tables = linear_cmap("table", [ORANGE, BLUE], 0, 1)
         plane.quad(source=self._boxes, fill_color=PURPLE, fill_alpha=0.14, line_color=PURPLE, line_width=3)
         plane.scatter(source=self._points, size=4, fill_color=tables, fill_alpha=0.65, line_color=None)
-        plane.grid.visible = False
+        plane.grid.visible, plane.stylesheets = False, [upright_height(260)]
         self._legend = Keys(plane)
         slant = script("slant", axis=plane.xaxis[0])
         plane.js_on_change("outer_width", slant)

@@ -8,6 +8,7 @@ from bokeh.models import AllLabels, ColumnDataSource, CustomJSTickFormatter, Fix
 import infotiles as it
 
 from ...reports.selection import remarks, verdict
+from ..details import upright_height
 from ..legends import Key, Keys
 from ..lettering import write_on
 from ..panels import Readout
@@ -58,6 +59,7 @@ class PicksFigure:
             y_range=Range1d(1, 0, syncable=False),
             x_axis_label="Information added (nats)",
             min_height=260,
+            stylesheets=[upright_height(300)],
             min_border_right=20,
         )
         rows = {"y": "row", "source": bars, "height": 0.72}
