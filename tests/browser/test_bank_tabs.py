@@ -174,7 +174,7 @@ def test_the_sound_through_a_band_lies_in_it_and_edits_survive_a_new_criterion(v
 
     page.press("Merge")
     page.says("edit caption", "Your 3 bands")
-    page.choose("Criterion", "uniform")
+    page.choose("Criterion", "Equal widths (uniform)")
     page.says("readout label 0", "equal widths")
     page.press("Bring them back")
     page.says("edit caption", "Your 3 bands")

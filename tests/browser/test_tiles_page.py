@@ -23,9 +23,9 @@ def heard(page):
 
 
 def test_the_player_adds_tiles_and_a_click_opens_a_tile_or_a_miss(visit):
-    page = visit("view=tiles&tiles=4")
+    page = visit("view=tiles&tiles=4", scripts=[driving.LEGIBILITY])
     page.says("caption", "4 tiles name")
-    assert max(page.read(name, BOTTOM) for name in ("lanes title", "sound")) <= 768
+    assert max(page.read(name, BOTTOM) for name in ("plane", "sound")) <= 768
     page.press("Curves")
     page.page.locator("audio").wait_for(state="hidden")
 
@@ -63,7 +63,7 @@ def test_the_player_adds_tiles_and_a_click_opens_a_tile_or_a_miss(visit):
 
 @pytest.mark.walk
 def test_an_upload_is_refused_or_shown_by_channel_with_its_names_as_text(visit, rng):
-    page = visit("view=tiles&data=upload&tiles=2")
+    page = visit("view=tiles&data=upload&tiles=2", scripts=[driving.LEGIBILITY])
     page.says("message", "Upload recordings")
     page.upload("sound.wav", b"not a sound")
     page.says("message", "sound.wav")
@@ -121,8 +121,9 @@ def test_recorded_sounds_get_tiles_and_are_then_named_live(browser, server, tmp_
 
 @pytest.mark.walk
 def test_on_a_phone_the_parts_stand_apart_and_all_can_be_scrolled_to(visit):
-    page = visit("view=tiles&tiles=4&present=true")
+    page = visit("view=tiles&tiles=4&present=true", scripts=[driving.LEGIBILITY])
     page.says("caption", "4 tiles name")
+    page.press("Signals")
     page.press("Mistakes")
     page.page.set_viewport_size({"width": 390, "height": 844})
     page.until(lambda: page.read("sound", BOTTOM) > 844)

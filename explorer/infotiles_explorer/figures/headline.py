@@ -9,7 +9,7 @@ from bokeh.models import Row
 from .panels import Readout
 from .style import UPRIGHT, plain_text, small_text, type_size
 
-READING_WIDTH = 165
+READING_WIDTH = 150
 WRAPPING = {"flex-wrap": "wrap", "align-items": "center", "row-gap": "4px"}
 # Set from outside, since a lesson may show the readout in a column, where a basis would be a height.
 SHARES = """

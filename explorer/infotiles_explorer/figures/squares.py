@@ -9,7 +9,8 @@ from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapp
 from bokeh.palettes import interp_palette
 
 from .headline import least_height
-from .style import BLUE, VERMILION, canvas_type, name_ticks, plot, script
+from .lettering import write_on
+from .style import BLUE, VERMILION, name_ticks, plot, script
 
 INKS = {"dark": "#1a1a1a", "light": "#ffffff"}
 KEYS = ("across", "down", "x", "y", "value", "reading")
@@ -47,9 +48,8 @@ class SquaresFigure:
             "across", "down", 0.97, 0.97, source=self._squares, fill_color=fill, line_color=None
         )
         # A glyph for each ink: Bokeh reads past the end of a column of texts' colours when the data shrink.
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(13)}
         labels = [
-            grid.text("across", "down", ink, source=self._squares, text_color=shade, **centred)
+            write_on(grid, "across", "down", ink, source=self._squares, text_color=shade, text_align="center")
             for ink, shade in INKS.items()
         ]
         axes = {"across": grid.xaxis[0], "down": grid.yaxis[0]}

@@ -14,8 +14,9 @@ from infotiles.frontend.banks import DISCRIMINANTS
 from ...reports.banks import criterion_name
 from ..headline import least_height
 from ..legends import Key, Keys
+from ..lettering import write_on
 from ..squares import SquaresFigure
-from ..style import BLUE, GREEN, GREY, OLIVE, ORANGE, PURPLE, SKY, VERMILION, canvas_type, plot
+from ..style import BLUE, GREEN, GREY, OLIVE, ORANGE, PURPLE, SKY, VERMILION, plot
 
 COLOURS = {
     "cmi": BLUE,
@@ -89,8 +90,8 @@ class CurvesFigure:
         chart.segment(
             0.5, "share", 10**4, "share", source=self._levels, color=GREY, line_dash="dotted", line_width=2
         )
-        words = {"text_align": "right", "text_font_size": canvas_type(12), "y_offset": -3}
-        chart.text("x", "share", "label", source=self._levels, color=GREY, **words)
+        words = {"text_align": "right", "text_baseline": "bottom", "y_offset": -3}
+        write_on(chart, "x", "share", "label", source=self._levels, **words)
         chart.multi_line("sizes", "held_out", **lines, line_width=3)
         dots = chart.scatter("size", "held_out", source=self._points, color="colour", size=7)
         chart.scatter(

@@ -7,8 +7,9 @@ import pandas as pd
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, Range1d
 
 from ...reports.tiles import counted
+from ..lettering import write_on
 from ..sound import audio_address
-from ..style import BLUE, GREY, canvas_type, drawn_in_browser, plot, script
+from ..style import BLUE, GREY, drawn_in_browser, plot, script
 from .gains import frequency_unit
 
 DECIBELS_SHOWN, LEAST_DECIBELS = 70, 10
@@ -34,16 +35,7 @@ class Cards:
         )
         areas = chart.patches("around", "own", source=drawn, color=BLUE, alpha="alpha")
         chart.multi_line("xs", "usual", source=drawn, color=GREY, line_width=1.5)
-        chart.text(
-            "x",
-            "y",
-            "label",
-            source=drawn,
-            text_baseline="middle",
-            text_font_size=canvas_type(13),
-            color=GREY,
-            text_font_style="bold",
-        )
+        write_on(chart, "x", "y", "label", source=drawn, text_font_style="bold")
         chart.add_tools(HoverTool(renderers=[areas], tooltips=[("Class", "@name"), ("Holds", "@note")]))
         chart.grid.visible, chart.outline_line_width = False, 0
         across, down = FixedTicker(syncable=False), FixedTicker(syncable=False)

@@ -13,7 +13,8 @@ import infotiles as it
 
 from ..details import Details, one_at_a_time
 from ..headline import Headline, least_height, tool_row
-from ..style import BLUE, GREY, beside, canvas_type, name_ticks, plot, small_text, stack
+from ..lettering import write_on
+from ..style import BLUE, GREY, beside, name_ticks, plot, small_text, stack
 from .cards import Cards
 
 MAX_CARDS = 60
@@ -95,8 +96,7 @@ class SignalsFigure:
             **SIDE,
         )
         bars = counts.hbar("place", 0.8, "frames", source=self._bars, color="colour", fill_alpha="alpha")
-        words = {"x_offset": 4, "text_baseline": "middle", "text_font_size": canvas_type(11), "color": GREY}
-        self._numbers = counts.text("frames", "place", "words", source=self._bars, **words)
+        self._numbers = write_on(counts, "frames", "place", "words", source=self._bars, x_offset=4)
         tips = [
             ("Class", "@name"),
             ("Frames", "@frames"),

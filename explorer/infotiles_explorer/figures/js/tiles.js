@@ -5,7 +5,7 @@ const rowsOf = (source, keys, keep) =>
 // On a small plane, a number gives way to any that it would cover. Those of `first` go before the rest.
 function badgesOf(shown, plane, first) {
   const view = Bokeh.index.find_one(plane)
-  const size = 19 * typeScale(view)
+  const size = 20 * typeScale(view)
   const [width, height] = view ? [view.frame.bbox.width, view.frame.bbox.height] : [0, 0]
   if (width < size || height < size) return {badge: shown.x.map(() => size), label: shown.number}
   const inside = (at, length) => Math.min(Math.max(at * length, size / 2), length - size / 2)

@@ -4,11 +4,12 @@ import numpy as np
 from bokeh.layouts import row
 from bokeh.models import ColumnDataSource, FixedTicker, NumeralTickFormatter, Range1d
 
+from ..lettering import write_on
 from ..panels import HINTED
-from ..style import GREY, canvas_type, plain_text, plot, stack, type_size
+from ..style import GREY, plain_text, plot, stack, type_size
 
 # Labels stand over their levels, at least this share of the height apart.
-LABEL_HEIGHT = 0.15
+LABEL_HEIGHT = 0.17
 
 
 class Climb:
@@ -39,8 +40,8 @@ class Climb:
             outline_line_width=0,
         )
         chart.segment(0, "y", "x", "y", source=self._marks, color=GREY, line_dash="dashed")
-        look = {"text_baseline": "bottom", "text_align": "right", "text_font_size": canvas_type(12)}
-        chart.text("x", "label_y", "label", source=self._marks, y_offset=-4, text_color=GREY, **look)
+        look = {"text_baseline": "bottom", "text_align": "right"}
+        write_on(chart, "x", "label_y", "label", source=self._marks, y_offset=-4, **look)
         chart.line("tiles", name, source=frames, color=colour, alpha=0.2, line_width=2)
         chart.line("tiles", name, source=reached, color=colour, line_width=2.5)
         chart.scatter("tiles", name, source=reached, color=colour, size="dot")

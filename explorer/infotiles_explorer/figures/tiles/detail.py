@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 from bokeh.models import ColumnDataSource, Div, Range1d
 
-from ..style import GREY, canvas_type, name_ticks, plain_text, plot, small_text, stack, type_size
+from ..headline import least_height
+from ..lettering import write_on
+from ..style import GREY, name_ticks, plain_text, plot, small_text, stack, type_size
 from .lanes import class_colours
 from .picture import Focus
 from .plane import PICKED
@@ -29,7 +31,8 @@ class Detail:
             "background_fill_alpha": 0,
             "border_fill_alpha": 0,
             "outline_line_width": 0,
-            "stylesheets": [":host { min-height: 210px !important; }"],
+            "min_height": 180,
+            "stylesheets": [least_height(340)],
         }
 
         self._values = values = plot("values plot", y_range=Range1d(1.5, -0.5), **clear)
@@ -39,9 +42,9 @@ class Detail:
         values.yaxis.update(axis_line_alpha=0, major_tick_line_alpha=0)
 
         self._pulls = pulls = plot("pulls plot", x_range=Range1d(-1, 1), y_range=Range1d(1, -1), **clear)
-        pulls.hbar("y", 0.3, right="pull", source=self._bars, color="colour")
-        look = {"text_font_size": canvas_type(11), "text_color": GREY, "y_offset": -6}
-        pulls.text("left", "y", "tile", source=self._bars, **look)
+        pulls.hbar("y", 0.18, right="pull", source=self._bars, color="colour")
+        look = {"text_baseline": "bottom", "y_offset": -10}
+        write_on(pulls, "left", "y", "tile", source=self._bars, **look)
         pulls.xaxis.axis_label = "Pull to the wrong class\n(standard deviations)"
         values.xaxis.axis_label_standoff = pulls.xaxis.axis_label_standoff = 0
         pulls.yaxis.visible = values.grid.visible = pulls.grid.visible = False
@@ -84,8 +87,9 @@ class Detail:
             "y": np.arange(len(ends)),
             "pull": ends.pull.to_numpy(),
             "left": np.full(len(ends), -reach),
-            "tile": ends.tile.tolist(),
+            # A statistic stands over its place, since both would not fit one line.
+            "tile": [name.replace(" of ", " of\n", 1) for name in ends.tile],
             "colour": class_colours(np.where(ends.pull > 0, named, true)),
         }
         self._pulls.x_range.update(start=-reach, end=reach)
-        self._pulls.y_range.update(start=MISLEADING + HELPFUL - 0.7, end=-0.85)
+        self._pulls.y_range.update(start=MISLEADING + HELPFUL - 0.7, end=-1)

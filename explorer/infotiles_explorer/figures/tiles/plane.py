@@ -20,7 +20,8 @@ import infotiles as it
 
 from ..bank.gains import frequency_unit
 from ..headline import least_height
-from ..style import canvas_type, drawn_in_browser, plot, small_text
+from ..lettering import write_on
+from ..style import drawn_in_browser, plot, small_text
 from .picture import Focus, Picture
 
 # The plane is dark on either theme, so that light always means information. No class has these colours.
@@ -85,17 +86,8 @@ class Plane:
         badges = chart.scatter(
             "x", "y", source=self.drawn, size="badge", fill_color=NIGHT, line_color="ink", line_alpha="alpha"
         )
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(11)}
-        chart.text(
-            "x",
-            "y",
-            "label",
-            source=self.drawn,
-            text_color="ink",
-            text_alpha="ink_alpha",
-            y_offset=1,
-            **centred,
-        )
+        numerals = {"text_align": "center", "text_color": "ink", "text_alpha": "ink_alpha", "y_offset": 1}
+        write_on(chart, "x", "y", "label", source=self.drawn, **numerals)
         tips = [
             ("Cell", "@place"),
             ("Channel", "@channel"),
