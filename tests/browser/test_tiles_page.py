@@ -129,6 +129,7 @@ def test_on_a_phone_the_parts_stand_apart_and_all_can_be_scrolled_to(visit):
     page.until(lambda: page.read("sound", BOTTOM) > 844)
     page.settle()
     parts = ["plane", "lanes plot", "missed", "misses plot", "detail title", "values plot", "sound"]
+    assert page.place_of("plane", 0.4, 0)[0] == pytest.approx(page.place_of("lanes plot", 0.4, 0)[0], abs=1)
     for upper, lower in pairwise(parts):
         assert page.read(upper, BOTTOM) <= page.read(lower, BOTTOM.replace("bottom", "top")) + 1
     page.page.mouse.move(200, 150)

@@ -43,7 +43,7 @@ class Detail:
 
         self._pulls = pulls = plot("pulls plot", x_range=Range1d(-1, 1), y_range=Range1d(1, -1), **clear)
         pulls.hbar("y", 0.18, right="pull", source=self._bars, color="colour")
-        look = {"text_baseline": "bottom", "y_offset": -10}
+        look = {"text_baseline": "bottom", "y_offset": -4}
         write_on(pulls, "left", "y", "tile", source=self._bars, **look)
         pulls.xaxis.axis_label = "Pull to the wrong class\n(standard deviations)"
         values.xaxis.axis_label_standoff = pulls.xaxis.axis_label_standoff = 0

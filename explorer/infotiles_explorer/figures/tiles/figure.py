@@ -60,13 +60,13 @@ class TilesFigure:
         curves = stack(self._accuracy.layout, self._information.layout)
         self._curves = Details("Curves", "How accuracy and information grow as tiles are added.", curves)
         self._mistakes = Details("Mistakes", "The held-out tests that went wrong, and why.", misses)
-        lanes = column(self._lanes.plot, self._lanes.title, sizing_mode="stretch_width")
-        self._signals = Details("Signals", "A typical signal of each class, under the plane.", lanes)
+        lanes = self._lanes.plot, self._lanes.title
+        self._signals = Details("Signals", "A typical signal of each class, under the plane.", *lanes)
         # The curves take the place of the open tile.
         swap = CustomJS(code="detail.visible = !cb_obj.active", args={"detail": self._detail.layout})
         self._curves.button.js_on_change("active", swap)
         buttons = (each.button for each in (self._signals, self._curves, self._mistakes))
-        lead = stack(self._plane.title, self._plane.plot, lanes, misses)
+        lead = stack(self._plane.title, self._plane.plot, *lanes, misses)
         self.layout = stack(
             headline.layout,
             tool_row(self.player.layout, self._channel, *buttons),
