@@ -22,7 +22,7 @@ def main():
         visit.until(lambda: visit.column("together", "k")[1:])
         stops = visit.read("lam", "model.tags")
         # The first move has every size tested.
-        visit.press("Reset")
+        visit.read("lam", f"(model.value = {stops[0]})")
         visit.until(lambda: len(visit.column("together", "k")) > len(visit.column("trees", "k")))
         for stop in stops[:: -(len(stops) // FRAMES)][::-1]:
             visit.read("lam", f"(model.value = {stop})")

@@ -32,7 +32,7 @@ def test_it_stays_under_the_entropy_where_the_gains_do_not_and_shuffled_labels_t
 
 
 def test_frames_of_one_group_do_not_vouch_for_each_other(rng):
-    groups = np.repeat(np.arange(12), 40)
+    groups = np.tile(np.arange(12), 40)
     frames = rng.standard_normal((12, 32))[groups] + 0.02 * rng.standard_normal((480, 32))
     kept, leaked = (
         it.BankStudy(it.Signals(frames, groups % 2, each, each, None), depth=4).information("uniform", 16)
