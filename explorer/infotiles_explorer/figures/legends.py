@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from bokeh.models import ColumnDataSource, CustomJS, Legend, LegendItem, Plot, Scatter, Segment
 
-from .style import GREY, literal
+from .style import GREY, literal, script
 
 ROWS = 12
 WRAPPING = """
@@ -16,7 +16,7 @@ WRAPPING = """
 .bk-label { color: inherit !important; font-size: calc(14px * var(--type-scale, 1)) !important; }
 """
 # Bokeh does not wipe a key's first column of pixels.
-LONG = ".bk-glyph { margin: -7px 4px -7px 0; clip-path: inset(0 0 0 1px); }"
+LONG = ".bk-glyph { margin: -7px 4px -7px 0; scale: 1; clip-path: inset(0 0 0 1px); }"
 
 
 class Key(NamedTuple):
@@ -54,6 +54,7 @@ class Keys:
         large = {"glyph_width": 32, "glyph_height": 32, "stylesheets": [WRAPPING + LONG * long]}
         self.legend = Legend(location="left", orientation="horizontal", **unframed, **large)
         chart.add_layout(self.legend, "above")
+        chart.js_on_change("inner_height", script("wrapped"))
         if long:
             # The page's theme would shorten them.
             undo = CustomJS(code="cb_obj.setv({glyph_width: 32}, {sync: false})")

@@ -26,7 +26,12 @@ SIDE = f"""
 {UPRIGHT} {{ :host {{ min-height: {type_size(430)} !important; }} }}
 """
 # Where the legend wraps into many rows, it must not squeeze the curves.
-LEAST_HEIGHT = UPRIGHT + "{{ :host {{ min-height: calc({}px * var(--type-scale, 1)) !important; }} }}"
+LEAST_HEIGHT = f"""
+{UPRIGHT} {{ :host {{
+  min-height: calc((340px + var(--keys) * var(--key, 8px)) * var(--type-scale, 1)) !important;
+}} }}
+@media (max-width: 599px) {{ :host {{ --key: 19px; }} }}
+"""
 TRUTH_DASH = "6 6"
 TRUTH_HINT = "The exact value for this distribution, drawn as the grey dashed line. One nat is 1.44 bits."
 
@@ -124,7 +129,7 @@ class TrajectoriesFigure:
         heights = [[0, study.truth], values, *(draws.band() if draws else ())]
         self._zoom.frame(left, right, *_limits(np.concatenate([np.ravel(each) for each in heights])))
         self._plot.yaxis.axis_label = f"{quantity} (nats)"
-        self._plot.stylesheets = [LEAST_HEIGHT.format(340 + 20 * len(looks))]
+        self._plot.stylesheets = [f":host {{ --keys: {len(looks)}; }}{LEAST_HEIGHT}"]
         self._truth.data = {"x": [left, right], "y": [study.truth] * 2}
         keys = [Key("True value", GREY, "dash", dash=TRUTH_DASH)]
         keys += [Key(look.name, look.colour, "dash", dash=look.dash) for look in looks]

@@ -9,7 +9,7 @@ from .style import BUTTON_STYLE, script
 
 def tick_sizes(chart: Plot) -> None:
     """Mark round whole numbers on a logarithmic x axis, however much of it is in sight."""
-    chart.xaxis.ticker = CustomJSTicker(major_code=script("ticks").code)
+    chart.xaxis.ticker = chart.xgrid.ticker = CustomJSTicker(major_code=script("ticks").code)
     chart.xaxis.formatter = NumeralTickFormatter(format="0,0")
 
 

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from bokeh.events import DoubleTap, Tap
-from bokeh.layouts import column
 from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
 from bokeh.palettes import interp_palette
 
-from ..style import BLUE, ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text
+from ..style import BLUE, ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text, stack
 
 SHADES = interp_palette(["#f2f7fb", BLUE], 64)
 # As in the cells beside it, where blue takes information away.
@@ -54,7 +53,7 @@ class MatrixFigure:
         hint = small_text(
             "matrix hint", text="Click a pair of columns to see its cells.", visible=bool(on_pair)
         )
-        self.layout = column(hint, self.plot, sizing_mode="stretch_both", visible=False)
+        self.layout = stack(hint, self.plot, visible=False)
         fill = {"field": "value", "transform": self._shading}
         squares = self.plot.rect(
             "across", "down", 0.96, 0.96, source=self._squares, fill_color=fill, line_color=None

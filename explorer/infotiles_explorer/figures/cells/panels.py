@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from bokeh.layouts import column, row
+from bokeh.layouts import row
 
 from ..panels import Readout
 from ..player import Player
-from ..style import beside, plain_text, script, small_text, type_size
+from ..style import beside, plain_text, script, small_text, stack, type_size
 from .matrix import MatrixFigure
 from .picture import CellsPicture, Tiling
 from .plane import MAX_POINTS_DRAWN
@@ -63,7 +63,7 @@ class CellsFigure:
         )
         self._players = row(self.cuts.layout, self.lam.layout, sizing_mode="stretch_width", styles=wrapping)
         panels = beside(self.matrix.layout, *(square.layout for square in self._squares))
-        self.layout = column(words, self._notes, self._players, panels, sizing_mode="stretch_both")
+        self.layout = stack(words, self._notes, self._players, panels)
         # Until there is something to show, there would be only bare axes.
         self.layout.styles = {"visibility": "hidden"}
 

@@ -28,6 +28,7 @@ from ..style import (
     plain_text,
     plot,
     script,
+    stack,
     type_size,
 )
 from ..table.axes import label_axis, title_of
@@ -58,6 +59,7 @@ SQUARE = """:host {
 ROOM = f"""
 :host {{ container-type: size; min-height: {type_size(230)} !important; }}
 {UPRIGHT} {{ :host {{ min-height: min(100vw - 70px, 420px) !important; }} }}
+:host(.slanted) {{ min-height: {type_size(320)} !important; }}
 """
 # A heading is written after the layout, so its lines need room beforehand.
 HEADING = f"""
@@ -163,8 +165,8 @@ class Square:
         keep_square = script("square", bar=bar)
         for change in ("inner_width", "inner_height"):
             chart.js_on_change(change, keep_square)
-        room = column(chart, sizing_mode="stretch_both", stylesheets=[ROOM])
-        self.layout = column(self._heading, room, name=f"{side} panel", sizing_mode="stretch_both")
+        self._room = column(chart, sizing_mode="stretch_both", stylesheets=[ROOM])
+        self.layout = stack(self._heading, self._room, name=f"{side} panel")
 
     def show(self, picture: CellsPicture, tiling: Tiling, names: Sequence[str], leads: bool) -> None:
         """Unless it `leads`, the sum over the cells is not the answer, and is written small."""
@@ -172,7 +174,7 @@ class Square:
         for at, axis in enumerate((*self.plot.xaxis, *self.plot.yaxis)):
             low, high, lanes = float(plane.low[at]), float(plane.high[at]), picture.lanes[at]
             is_dated = bool(picture.dated[at] and not plane.by_rank[at])
-            axis.axis_label = literal(f"Rank of {names[at]} (0 to 1)" if plane.by_rank[at] else names[at])
+            axis.axis_label = literal(f"{names[at]} (rank)" if plane.by_rank[at] else names[at])
             axis.bounds = (low, high)
             if is_dated:
                 _date_ticks(axis)
@@ -194,6 +196,7 @@ class Square:
             len(picture.lanes[0]) * max(map(len, picture.lanes[0]), default=0) > 20 or picture.clocked[0]
         )
         self.plot.xaxis.major_label_orientation = 0.8 if is_crowded else "horizontal"
+        self._room.css_classes = ["slanted"] if is_crowded else []
         count, width = len(picture.layers[0].dots["x"]), float(plane.high[0] - plane.low[0])
         for dots in self._dots:
             dots.glyph.radius = next(share for least, share in RADII if count >= least) * width
