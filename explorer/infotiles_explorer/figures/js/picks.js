@@ -16,7 +16,7 @@ export default ({frames, slider, bars, floor, caption, readings, axis, rows}) =>
     axis.ticker.setv({ticks: [...shown.keys()]}, {sync: false})
     rows.setv({start: shown.length - 0.4, end: -0.6})
   }
-  const label = shown.length < total ? `${shown.length} of ${total.toLocaleString("en")} columns` : ""
+  const label = shown.length < total ? `${shown.length} of ${total.toLocaleString("en")} are drawn` : ""
   axis.setv({axis_label: label}, {sync: false})
   floor.data = {floor: [all.floor[size]]}
   write(caption, all.caption[size])
