@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
+from typing import Any
 
 from bokeh.models import Column
 
@@ -43,13 +44,10 @@ def accuracy_figure(
     >>> figure = accuracy_figure([study.curve("cmi"), study.curve("uniform")], study.accuracy().chance)
     >>> figure = accuracy_figure(it.TileStudy(it.datasets.chirps(per_class=10), 3))
     """
-    listed = list(
-        curves.values()
-        if isinstance(curves, Mapping)
-        else curves
-        if isinstance(curves, list | tuple)
-        else [curves]
-    )
+    if isinstance(curves, Mapping):
+        listed: list[Any] = list(curves.values())
+    else:
+        listed = list(curves) if isinstance(curves, list | tuple) else [curves]
     if not 0 < len(listed) <= MAX_ACCURACY_CURVES:
         raise it.InputError(f"the figure draws 1 to {MAX_ACCURACY_CURVES} curves, not {len(listed)}")
     if chance is not None and not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
@@ -61,7 +59,7 @@ def accuracy_figure(
         drawn = [
             curve._replace(colour=colour) for curve, colour in zip(drawn, COLOURS.values(), strict=False)
         ]
-    levels = {} if chance is None else {"chance": float(chance)}
+    levels: dict[str, float] = {} if chance is None else {"chance": float(chance)}
     if len(listed) == 1 and isinstance(study := listed[0], it.TileStudy):
         levels = {"chance": study.accuracy.chance, "plain spectrum": study.baseline} | levels
     figure = CurvesFigure(None)
