@@ -100,7 +100,7 @@ class CurvesFigure:
         self._keys = Keys(chart)
         tips = [("Curve", "@label"), ("Size", "@size"), ("Held out", "@held_out{0.0%} @detail")]
         chart.add_tools(HoverTool(renderers=[dots], tooltips=tips))
-        chart.xaxis.ticker = [2**power for power in range(13)]
+        chart.xaxis.ticker = [1, 2, 3, 4, 6, *(2**power for power in range(3, 13))]
         chart.xaxis.formatter = NumeralTickFormatter(format="0")
         chart.yaxis.formatter = NumeralTickFormatter(format="0.[0]%")
         for click in (Tap, DoubleTap) if on_point else ():
