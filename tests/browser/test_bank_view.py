@@ -22,7 +22,7 @@ def upper_edges(tree, rate=8000):
 def test_lambda_prunes_while_the_server_is_frozen(visit, server, vowels):
     path = it.pruning_path(vowels.gains)
     page = visit(VOWELS)
-    page.shows("tree gains", "gain", vowels.gains)
+    page.shows("gains", "gain", vowels.gains)
     page.shows("noise floor", "gain", [vowels.noise_floor])
     page.until(lambda: page.column("bands", "high"))
     process, sizes = psutil.Process(server.process.pid), []
@@ -128,10 +128,10 @@ def test_each_control_changes_the_gains_and_no_other_visitor_sees_it(visit, vowe
     textures = it.datasets.textures()
     shuffled = replace(textures, labels=it.shuffle_runs(textures.labels, textures.recordings))
     expected = it.analyse_bands(shuffled, "sym8", 4, "hann", "cmi-product")
-    page.shows("tree gains", "gain", expected.gains)
+    page.shows("gains", "gain", expected.gains)
     page.shows("trees", "cost", it.pruning_path(expected.gains, "sqrt").costs)
-    visit(page.page.url.partition("?")[2]).shows("tree gains", "gain", expected.gains)
-    other.shows("tree gains", "gain", vowels.gains)
+    visit(page.page.url.partition("?")[2]).shows("gains", "gain", expected.gains)
+    other.shows("gains", "gain", vowels.gains)
     assert other.query() == {"view": "bank", "data": "vowels"}
 
 
@@ -141,6 +141,6 @@ def test_real_speech_is_served(visit, data, speech):
     gains = it.split_gains(it.packet_energies(signals.frames), signals.labels)
     with driving.explorer("--data", data / "speech-phones" / "slt") as own:
         page = visit("lam=0.2", at=own)
-        page.shows("tree gains", "gain", gains)
+        page.shows("gains", "gain", gains)
         page.shows("bands", "high", upper_edges(it.pruning_path(gains).at(0.2), 16000))
         page.page.close()

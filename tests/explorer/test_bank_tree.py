@@ -56,7 +56,7 @@ def test_every_control_has_a_hint():
 @pytest.mark.parametrize("criterion", ["cmi", "energy"])
 def test_gains_under_the_floor_are_grey(criterion):
     view = opened(data="planted", criterion=criterion)
-    is_grey = np.array(model(view, "tree gains").data["colour"]) == NOISE
+    is_grey = np.array(model(view, "gains").data["colour"]) == NOISE
     # Only the splits over 1000–1250 Hz gain anything, and energy has no floor.
     assert np.flatnonzero(~is_grey).tolist() == ([0, 1, 4] if criterion == "cmi" else [*range(7)])
 

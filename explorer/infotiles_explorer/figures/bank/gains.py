@@ -33,8 +33,8 @@ def highest_frequency(analysis: it.BandAnalysis) -> float:
 class GainMap:
     """A split's box reaches from its band's level to its halves', and so has room for its fork."""
 
-    def __init__(self, name: str, frequencies: Range1d, alpha: float = 1) -> None:
-        self.splits = ColumnDataSource({key: [] for key in KEYS}, name=f"{name} gains")
+    def __init__(self, name: str, source: str, frequencies: Range1d, alpha: float = 1) -> None:
+        self.splits = ColumnDataSource({key: [] for key in KEYS}, name=source)
         self.plot = chart = plot(
             name,
             title="",

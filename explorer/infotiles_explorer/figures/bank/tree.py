@@ -63,6 +63,8 @@ class BankFigure:
         self.count.layout.visible = False
         caption, readout = plain_text("caption", min_height=21, syncable=False), Readout(3, syncable=False)
         readout.explain(*HINTS)
+        # The script writes without laying the page out again, so the room for its words is taken now.
+        readout.show("…\nbands", "…\nsum of gains (nats)", "…\nnats told together, held out")
         self.frequencies = Range1d(0, 1)
         self._trees = ColumnDataSource(
             {"leaves": [], "score": [], "cost": [], "selected_from": [], "k": []}, name="trees"
@@ -177,7 +179,7 @@ class BankFigure:
         self._together.data = {"k": [0, *nats], "text": texts}
 
     def _add_tree(self, kept: ColumnDataSource, branches: ColumnDataSource, bands: ColumnDataSource) -> None:
-        self._gains = GainMap("tree", self.frequencies, PRUNED_ALPHA)
+        self._gains = GainMap("tree", "gains", self.frequencies, PRUNED_ALPHA)
         self.tree = tree = self._gains.plot
         tree.update(min_border_bottom=6, styles={"flex-grow": "1.25"})
         tree.xaxis.visible = False

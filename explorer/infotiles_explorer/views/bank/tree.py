@@ -76,7 +76,10 @@ class TreeTab(Tab[TreeScene]):
             self._follow(view)
         else:
             # Lessons also show the gains without the tree.
-            self._bare, self._floor = GainMap("heat map", figure.frequencies), Readout(3, "gain readout")
+            self._bare, self._floor = (
+                GainMap("heat map", "bare gains", figure.frequencies),
+                Readout(3, "gain readout"),
+            )
             self._bare.plot.visible = self._floor.layout.visible = False
             self.layout.children += [self._floor.layout, self._bare.plot]
             when_without(self.layout, figure.tree, (outline, {"visible": False}))
