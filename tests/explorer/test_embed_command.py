@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 
 import infotiles as it
 from infotiles_explorer.cli import main
-from infotiles_explorer.figures.style import PALETTE
+from infotiles_explorer.figures.manifolds.map import CLASS_COLOURS
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_textures_get_an_accuracy_a_page_and_pictures(tmp_path, monkeypatch, rng
     assert "100.0%, where chance gives 40.0%" in Path("m.html").read_text("utf-8")
     with Image.open("m.PNG") as picture:
         drawn = {colour for _, colour in picture.getcolors(10**6)}
-    assert [ImageColor.getrgb(colour) in drawn for colour in PALETTE[:3]] == [True, True, False]
+    assert [ImageColor.getrgb(colour) in drawn for colour in CLASS_COLOURS[:3]] == [True, True, False]
 
 
 @pytest.mark.parametrize("dims", [1, 3])

@@ -17,6 +17,7 @@ export default ({frames, slider, caption, readings, nodes, regions, mark}) => {
   const count = (row) => `${leaves[row].toLocaleString("en")} region${leaves[row] > 1 ? "s" : ""}`
   const best = test_error.lastIndexOf(Math.min(...test_error))
   const verdict = best < 0 ? "names the commonest class in each"
+    : test_error.at(-1) - test_error[best] < 2 * CLEARLY ? "has nothing to find: no tree does clearly better on new points than one region"
     : test_error[tree] - test_error[best] < CLEARLY ? "does about as well on new points as any of these trees"
     : tree < best ? `has learned accidents of its training points: one with ${count(best)} does better on new ones`
     : `is too simple: one with ${count(best)} does better on new points`

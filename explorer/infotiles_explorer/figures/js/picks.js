@@ -10,9 +10,9 @@ export default ({frames, slider, bars, floor, caption, readings, axis, rows}) =>
   const room = Math.max(3, Math.floor((view?.frame.bbox.height || Infinity) / ROW_PIXELS / typeScale(view)))
   const shown = all.wanted[size].slice(0, room).sort((a, b) => a - b)
   const columns = Object.keys(bars.data).map((key) => [key, shown.map((at, row) => key === "row" ? row : all[key][size][at])])
-  const before = String(bars.data.tick)
   bars.data = Object.fromEntries(columns)
-  if (String(bars.data.tick) !== before || axis.ticker.ticks.length !== shown.length) {
+  if (JSON.stringify(bars.data.tick) !== JSON.stringify(axis.formatter.args.names)) {
+    axis.formatter.setv({args: {names: bars.data.tick}}, {sync: false})
     axis.ticker.setv({ticks: [...shown.keys()]}, {sync: false})
     rows.setv({start: shown.length - 0.4, end: -0.6})
   }

@@ -57,6 +57,8 @@ class WholeFigure:
         }
         one_at_a_time(*self.details.values())
         buttons = [each.button for each in self.details.values()]
+        for button in buttons:
+            button.visible = False
         when_without(buttons[0], self._map.plot, (self._map.rings, {"visible": True}))
         self._readout.layout.styles |= {"min-width": f"min({type_size(420)}, 100%)"}
         top = row(
@@ -86,7 +88,7 @@ class WholeFigure:
         self._truth.show(picture.truth)
         self.pair.show(picture.pair, upto)
         self._pictures.stylesheets = [*self._stylesheets, UPRIGHT + _snug(picture.map)]
-        self.details["truth"].button.visible = bool(errors)
+        self.details["pair"].button.visible, self.details["truth"].button.visible = True, bool(errors)
         for name, details in self.details.items():
             details.show(name == detail and details.button.visible)
 

@@ -73,7 +73,7 @@ class PicksFigure:
         Keys(chart, *KEYS)
         chart.ygrid.visible = False
         chart.xaxis.ticker.desired_num_ticks = 4
-        names = CustomJSTickFormatter(code="return bars.data.tick[tick] ?? ''", args={"bars": bars})
+        names = CustomJSTickFormatter(code="return names[tick] ?? ''", args={"names": []})
         chart.yaxis[0].update(ticker=FixedTicker(ticks=[]), formatter=names, major_label_policy=AllLabels())
         redraw = script(
             "picks",
