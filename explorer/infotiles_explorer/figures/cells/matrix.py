@@ -1,6 +1,6 @@
 """The information between each two columns of a table, as squares to click."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,27 +9,14 @@ from bokeh.events import DoubleTap, Tap
 from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
 from bokeh.palettes import interp_palette
 
-from ..style import BLUE, ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text, stack
+from ..style import ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text, stack
 
-SHADES = interp_palette(["#f2f7fb", BLUE], 64)
 # As in the cells beside it, where blue takes information away.
 INFORMATION = interp_palette(["#f7f7f7", ORANGE], 64)
 MAX_WITH_NUMBERS = 10
 # Stacked, a plot would otherwise give up its least height.
 LEAST_HEIGHT = UPRIGHT + "{ :host { min-height: calc(380px * var(--type-scale, 1)) !important; } }"
-INKS = {"dark": "#1a1a1a", "light": "#ffffff"}
-
-
-def write_labels(grid: Any, squares: ColumnDataSource, size: str) -> None:
-    """A glyph for each ink: Bokeh reads past the end of a column of texts' colours when the data shrink."""
-    centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": size}
-    for ink, colour in INKS.items():
-        grid.text("across", "down", ink, source=squares, text_color=colour, **centred)
-
-
-def inked(labels: Sequence[str], is_deep: np.ndarray) -> dict[str, list[str]]:
-    """The columns for `write_labels`. Light ink goes on the squares that are deep in colour."""
-    return {"dark": np.where(is_deep, "", labels).tolist(), "light": np.where(is_deep, labels, "").tolist()}
+INK = "#1a1a1a"
 
 
 class MatrixFigure:
@@ -59,9 +46,7 @@ class MatrixFigure:
             "across", "down", 0.96, 0.96, source=self._squares, fill_color=fill, line_color=None
         )
         centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(12)}
-        labels = self.plot.text(
-            "across", "down", "label", source=self._squares, text_color=INKS["dark"], **centred
-        )
+        labels = self.plot.text("across", "down", "label", source=self._squares, text_color=INK, **centred)
         labels.syncable = False
         fit = script("matrix", chart=self.plot, labels=labels)
         for model, change in (
@@ -77,7 +62,7 @@ class MatrixFigure:
             0.9,
             source=self._chosen,
             fill_color=None,
-            line_color=INKS["dark"],
+            line_color=INK,
             line_width=3,
         )
         tips = [("x", "@x"), ("y", "@y"), ("Information", "@reading")]
