@@ -53,7 +53,8 @@ class Controls:
 
 
 def sidebar(view: View[Any, Any], controls: Controls, downloads: Any) -> pn.Column:
-    rest = controls.placed_in(pn.Column(sizing_mode="stretch_width"), view.under_more)
+    # Without room for the last control's hint, the drawer would jump under the click that ends it.
+    rest = controls.placed_in(pn.Column(sizing_mode="stretch_width", margin=(0, 0, 80, 0)), view.under_more)
     more = pmui.Accordion(
         ("More", rest),
         title_variant="body1",
