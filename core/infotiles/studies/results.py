@@ -187,13 +187,14 @@ def _curves(name: str, rows: pd.DataFrame) -> StudyCurves:
     grid = rows.pivot(index="curve", columns="n", values=["mean", "variance", "low", "high"]).loc[
         methods.index
     ]
+    mean, variance, low, high = (grid[key].to_numpy(float) for key in ("mean", "variance", "low", "high"))
     return StudyCurves(
         tuple(methods.index),
         tuple(methods),
         grid["mean"].columns.to_numpy(np.int64),
         float(rows["truth"].iloc[0]),
         int(rows["repeats"].min()),
-        *(grid[column].to_numpy(float) for column in ("mean", "variance", "low", "high")),
+        *(mean, variance, low, high),
         _setting(rows, "tau"),
         _setting(rows, "scale"),
     )

@@ -29,10 +29,10 @@ def error_table(study: Study, names: Sequence[str], published: Mapping[tuple[int
     groups, bias, variance = [], study.bias, study.variance
     for step, n in reversed(list(enumerate(study.sizes))):
         rows = [f'<th colspan="{len(headers)}" scope="rowgroup">n = {n:,}</th>']
-        for curve in np.flatnonzero(np.isfinite(variance[:, step])):
+        for curve in np.flatnonzero(np.isfinite(variance[:, step])).tolist():
             name = escape(names[curve])
             cells = [f"{bias[curve, step]:+.4f}", f"{variance[curve, step]:.2e}"]
-            if figures := published.get((int(curve), n)):
+            if figures := published.get((curve, n)):
                 cells += [f"{figures.bias:.4f}", f"{figures.variance:.2e}"]
                 name += "&nbsp;†" * figures.is_rough
             cells += [""] * (len(headers) - 1 - len(cells))

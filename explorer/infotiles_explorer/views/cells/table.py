@@ -114,7 +114,7 @@ class UploadedTable:
         test = of(pair.test)
         chance = "Chance rarely gives as much" if test.pvalue <= LEVEL else "Chance alone can give as much"
         verdict = f" {chance}, by {test.permutations} permutations."
-        tested = waiting._replace(number=f"p = {test.pvalue:.3g}")
+        tested = Reading(f"p = {test.pvalue:.3g}", waiting.label, waiting.hint)
         yield replace(first, caption=findings + verdict, readings=(*readings, tested))
 
     def recipe(self, state: CellsState) -> Recipe:
