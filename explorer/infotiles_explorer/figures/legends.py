@@ -73,7 +73,9 @@ class Keys:
             "x": np.full(self._most, np.nan),
             "width": [3 if key.marker == "dash" else 1.5 * (key.fill in (0, 1)) for key in rows],
             "stroke": [2.5 if key.marker == "dash" else 11 for key in rows],
-            **{field: [getattr(key, field) for key in rows] for field in Key._fields[1:]},
+            **{
+                field: [getattr(key, field) for key in rows] for field in ("colour", "marker", "fill", "dash")
+            },
         }
         self.legend.items = [
             LegendItem(label={"value": literal(key.label)}, renderers=[self._renderer], index=at)
