@@ -4,7 +4,7 @@ const SETTLED_MS = 300
 export default (_, chart) => {
   setTimeout(() => {
     const view = Bokeh.index.find_one(chart)
-    const isCut = chart.below.some((axis) => Bokeh.index.find_one(axis)?.bbox.bottom > view.bbox.height + 1)
+    const isCut = view && chart.below.some((axis) => Bokeh.index.find_one(axis)?.bbox.bottom > view.bbox.height + 1)
     if (isCut) view.invalidate_layout()
   }, SETTLED_MS)
 }
