@@ -8,7 +8,7 @@ from bokeh.layouts import column, row
 from bokeh.model import Model
 from bokeh.models import CustomJS, Div, LayoutDOM, Plot, Toggle
 
-from .style import BUTTON_STYLE, GREY, plain_text, script, type_size
+from .style import BUTTON_STYLE, plain_text, script, type_size
 
 NUMBER = {"font-size": type_size(26), "font-weight": "600", "line-height": "1.1", "white-space": "nowrap"}
 LABEL = {"font-size": type_size(13), "white-space": "pre-line", "line-height": "1.2"}
@@ -22,8 +22,6 @@ HINTED = f"""
   content: attr(data-hint); width: min(240px, 44vw); {HINT_BOX}
 }}"""
 WHOLE = {"min-width": "min-content"}
-# A legend takes its colours before it meets the page's theme, so it gets some that suit either.
-LEGIBLE = {"label_text_color": GREY, "background_fill_alpha": 0, "border_line_alpha": 0, "spacing": 8}
 
 
 class Readout:

@@ -20,7 +20,7 @@ TEMPLATE = """
 {% block postamble %}<meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,"><style>{{ style }}</style>{% endblock %}
 {% block contents %}{% if headed %}<header><h1>{{ title | e }}</h1>
-<p>{% if plays %}Space plays and pauses, ← and → step, R resets.{% endif %}
+<p>{% if plays %}Space plays and pauses, ← and → step, R resets. {% endif %}
 Made with infotiles.</p></header>{% endif %}
 {{ super() }}<script type="module">{{ corners }}addCorners({stem: document.title})</script>{% endblock %}
 """

@@ -41,6 +41,10 @@ BUTTON_STYLE = """
 .bk-btn:hover, .bk-btn:focus, .bk-btn.bk-active { color: inherit; background: #80889033; }
 .bk-btn:focus-visible { outline: 2px solid #e69f00; }
 """
+SELECT_STYLE = """
+select.bk-input { appearance: auto; color: inherit; background: transparent !important; }
+option, optgroup { color: #1a1a1a; background: #fff; }
+"""
 # Bokeh leaves a style in force when its key is dropped, so the way back must be stated.
 STALE, CURRENT = {"opacity": "0.35"}, {"opacity": "1"}
 
@@ -103,11 +107,6 @@ def type_size(pixels: int) -> str:
     return f"calc({pixels}px * var(--type-scale, 1))"
 
 
-def canvas_type(pixels: int) -> str:
-    """As `type_size`, for text on a plot, whose own type has 12 pixels."""
-    return f"{pixels / 12:.3f}em"
-
-
 def plain_text(name: str, **options: Any) -> Div:
     """A block whose content is never read as markup, so users' words are safe in it."""
     styles = {"font-size": type_size(14), **options.pop("styles", {})}
@@ -121,10 +120,8 @@ def small_text(name: str, **options: Any) -> Div:
 
 
 def select(name: str, **options: Any) -> Select:
-    # The box stays white on a dark page, whose white text it would inherit.
-    return Select(
-        name=name, stylesheets=["select.bk-input { color: #1a1a1a; background-color: #fff }"], **options
-    )
+    """A menu that suits both themes, and in which users' words are safe."""
+    return Select(name=name, stylesheets=[SELECT_STYLE], **options)
 
 
 def literal(text: str) -> str:

@@ -1,11 +1,13 @@
 """A scale of gains with the noise floor and λ on it. Bokeh's own ColorBar takes no mark once it is drawn."""
 
 import numpy as np
+from bokeh.core.properties import value
 from bokeh.models import ColumnDataSource, LinearAxis, Range1d
 from bokeh.palettes import Viridis256
 from bokeh.plotting import figure
 
-from ..style import VERMILION, canvas_type, drawn_in_browser
+from ..lettering import write_on
+from ..style import VERMILION, drawn_in_browser
 
 NOISE = "#8c8c8c"
 # Without its darkest end, which would pass for grey once it is pale.
@@ -30,8 +32,8 @@ class ColourBar:
         chart.quad(bottom=0, top="gain", source=self._floor, color=NOISE, **across)
         marked = {"source": self.price, "color": VERMILION, "y_range_name": "gain"}
         chart.segment("left", "gain", "right", "gain", line_width=4, **marked)
-        type_ = {"text_font_size": canvas_type(16), "text_font_style": "bold", "anchor": "center_right"}
-        chart.text("left", "gain", text={"value": "λ"}, x_offset=-2, **type_, **marked)
+        type_ = {"text_color": VERMILION, "text_font_style": "bold", "anchor": "center_right"}
+        write_on(chart, "left", "gain", value("λ"), x_offset=-2, **type_, **marked)
 
     def show(self, title: str, top: float, brightest: float, floor: float | None) -> None:
         edges, left, right = np.linspace(0, brightest, STEPS + 1), LEFT * top, RIGHT * top

@@ -6,7 +6,8 @@ from bokeh.models import ColumnDataSource, HoverTool, Range1d
 import infotiles as it
 from infotiles.frontend.nodes import children_of, column_of
 
-from ..style import canvas_type, plot
+from ..lettering import write_on
+from ..style import plot
 from .spectra import class_colours, shortened
 
 MAX_LABELS = 12
@@ -27,7 +28,7 @@ class NodeDetail:
         for ends in (("left", "upper", "right", "upper"), ("lower", "bottom", "lower", "top")):
             chart.segment(*ends, alpha=0.5, **look)
         medians = chart.scatter("lower", "upper", size=7, **look)
-        chart.text("lower", "upper", "label", x_offset=3, y_offset=-2, text_font_size=canvas_type(13), **look)
+        write_on(chart, "lower", "upper", "label", x_offset=3, y_offset=-8, text_color="colour", **look)
         tips = [("Class", "@class"), ("Lower half", "@lower{0.0} dB"), ("Upper half", "@upper{0.0} dB")]
         chart.add_tools(HoverTool(renderers=[medians], tooltips=tips))
         chart.xaxis.ticker.desired_num_ticks = 4

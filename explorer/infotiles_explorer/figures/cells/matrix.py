@@ -9,7 +9,8 @@ from bokeh.events import DoubleTap, Tap
 from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
 from bokeh.palettes import interp_palette
 
-from ..style import ORANGE, UPRIGHT, canvas_type, name_ticks, plot, script, small_text, stack
+from ..lettering import write_on
+from ..style import ORANGE, UPRIGHT, name_ticks, plot, script, small_text, stack
 
 # As in the cells beside it, where blue takes information away.
 INFORMATION = interp_palette(["#f7f7f7", ORANGE], 64)
@@ -45,8 +46,8 @@ class MatrixFigure:
         squares = self.plot.rect(
             "across", "down", 0.96, 0.96, source=self._squares, fill_color=fill, line_color=None
         )
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font_size": canvas_type(12)}
-        labels = self.plot.text("across", "down", "label", source=self._squares, text_color=INK, **centred)
+        centred = {"text_align": "center", "text_color": INK}
+        labels = write_on(self.plot, "across", "down", "label", source=self._squares, **centred)
         labels.syncable = False
         fit = script("matrix", chart=self.plot, labels=labels)
         for model, change in (

@@ -2,6 +2,6 @@
 export default ({chart, labels}) => {
   const view = Bokeh.index.find_one(chart)
   if (!view?.bbox.width) return
-  const type = parseFloat(getComputedStyle(view.el).fontSize), count = chart.x_range.end - chart.x_range.start
+  const type = 13 * typeScale(view), count = chart.x_range.end - chart.x_range.start
   labels.visible = view.frame.bbox.width / count > 2.1 * type && view.frame.bbox.height / count > type
 }
