@@ -9,7 +9,7 @@ from typing import Any
 
 from bokeh.embed import json_item
 from bokeh.layouts import column
-from bokeh.models import LayoutDOM, Legend, Plot, Slider
+from bokeh.models import LayoutDOM, Plot, Slider
 
 import infotiles as it
 
@@ -22,11 +22,6 @@ from .stops import stops_of
 
 BEFORE = "before"
 PLOT_HEIGHT, LINE_HEIGHT = 310, 85
-# A legend fixes its colours before it meets the lesson's theme.
-THEMED_LEGEND = """
-:host { background: color-mix(in srgb, var(--paper) 85%, transparent) !important; border: 0 !important; }
-.bk-label, .bk-title { color: var(--ink) !important; }
-"""
 
 
 class Snapshots:
@@ -70,8 +65,6 @@ class Snapshots:
             layout = _picked(
                 view.figure(state), [names[each] for each in self._panels(name) if each in names]
             )
-            for legend in layout.select({"type": Legend}):
-                legend.stylesheets = [*legend.stylesheets, THEMED_LEGEND]
             shown |= {"item": json_item(layout), "players": _players(view, layout), "height": _height(layout)}
         yield json.dumps(shown, separators=(",", ":"))
 

@@ -5,7 +5,7 @@ from typing import Any
 from bokeh.models import CustomJS, Row
 
 from .panels import on_demand
-from .style import UNSHRUNK, UPRIGHT, beside, type_size
+from .style import UNSHRUNK, UPRIGHT, beside, upright_height
 
 LEAD_HEIGHT = 330
 
@@ -21,11 +21,6 @@ class Details:
         self.button.active = is_open
         for part in self._parts:
             part.visible = is_open
-
-
-def upright_height(pixels: int, selector: str = ":host") -> str:
-    """A stylesheet with the least height in an upright window, which grows when the page is presented."""
-    return f"{UPRIGHT} {{ {selector} {{ min-height: {type_size(pixels)} !important; }} }}"
 
 
 def led_by(main: Any, *side: Any) -> Row:

@@ -7,7 +7,7 @@ from bokeh.layouts import column, row
 from bokeh.models import Row
 
 from .panels import Readout
-from .style import UPRIGHT, plain_text, small_text, type_size
+from .style import plain_text, small_text, type_size
 
 READING_WIDTH = 150
 WRAPPING = {"flex-wrap": "wrap", "align-items": "center", "row-gap": "4px"}
@@ -41,11 +41,6 @@ class Headline:
     def show(self, readings: Sequence[str], sentence: str, note: str) -> None:
         self.readout.show(*readings)
         self.sentence.text, self.note.text = sentence, note
-
-
-def least_height(pixels: int) -> str:
-    """A plot's stylesheet. Stacked in an upright window, it would otherwise give up its height."""
-    return f"{UPRIGHT} {{ :host {{ min-height: {pixels}px !important; }} }}"
 
 
 def tool_row(*parts: Any, **options: Any) -> Row:

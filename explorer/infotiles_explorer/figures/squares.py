@@ -8,9 +8,8 @@ from bokeh.events import DoubleTap, Tap
 from bokeh.models import AllLabels, ColumnDataSource, HoverTool, LinearColorMapper, NoOverlap, Range1d
 from bokeh.palettes import interp_palette
 
-from .headline import least_height
 from .lettering import write_on
-from .style import BLUE, VERMILION, name_ticks, plot, script
+from .style import BLUE, VERMILION, name_ticks, plot, script, upright_height
 
 INKS = {"dark": "#1a1a1a", "light": "#ffffff"}
 KEYS = ("across", "down", "x", "y", "value", "reading")
@@ -41,7 +40,7 @@ class SquaresFigure:
             y_axis_label=down,
             outline_line_alpha=0,
             frame_align=False,
-            stylesheets=[least_height(420)],
+            stylesheets=[upright_height(420)],
         )
         fill = {"field": "value", "transform": self._shading}
         squares = grid.rect(

@@ -107,6 +107,11 @@ def type_size(pixels: int) -> str:
     return f"calc({pixels}px * var(--type-scale, 1))"
 
 
+def upright_height(pixels: int, selector: str = ":host") -> str:
+    """A stylesheet with the least height in an upright window, which grows when the page is presented."""
+    return f"{UPRIGHT} {{ {selector} {{ min-height: {type_size(pixels)} !important; }} }}"
+
+
 def plain_text(name: str, **options: Any) -> Div:
     """A block whose content is never read as markup, so users' words are safe in it."""
     styles = {"font-size": type_size(14), **options.pop("styles", {})}

@@ -12,11 +12,10 @@ import infotiles as it
 from infotiles.frontend.banks import DISCRIMINANTS
 
 from ...reports.banks import criterion_name
-from ..headline import least_height
 from ..legends import Key, Keys
 from ..lettering import write_on
 from ..squares import SquaresFigure
-from ..style import BLUE, GREEN, GREY, OLIVE, ORANGE, PURPLE, SKY, VERMILION, plot
+from ..style import BLUE, GREEN, GREY, OLIVE, ORANGE, PURPLE, SKY, VERMILION, plot, upright_height
 
 COLOURS = {
     "cmi": BLUE,
@@ -80,7 +79,7 @@ class CurvesFigure:
             x_range=Range1d(0.9, 70),
             y_range=Range1d(0, 1),
             y_axis_label="Held-out accuracy",
-            stylesheets=[least_height(420)],
+            stylesheets=[upright_height(420)],
         )
         lines = {"source": self._lines, "color": "colour"}
         self.spread = (

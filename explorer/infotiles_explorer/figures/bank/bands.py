@@ -8,9 +8,8 @@ from bokeh.models import ColumnDataSource, Div, HoverTool, NumeralTickFormatter,
 import infotiles as it
 from infotiles.frontend.nodes import Node, band_names
 
-from ..headline import least_height
 from ..panels import when_without
-from ..style import GREY, ORANGE, VERMILION, plot, small_text, type_size
+from ..style import GREY, ORANGE, VERMILION, plot, small_text, type_size, upright_height
 from .gains import frequency_unit
 
 EDGE = "#5a3e00"
@@ -41,7 +40,7 @@ class BandsFigure:
             "own tree",
             y_range=Range1d(1, -0.55),
             y_axis_label="Times halved",
-            stylesheets=[least_height(240)],
+            stylesheets=[upright_height(240)],
             **shared,
         )
         rows = {"y": "level", "left": "low", "right": "high", "height": 0.92}
@@ -58,7 +57,7 @@ class BandsFigure:
             y_range=Range1d(0, 1.04),
             y_axis_label="Let through",
             max_height=185,
-            stylesheets=[least_height(185)],
+            stylesheets=[upright_height(185)],
             **shared,
         )
         chart.vstrip(

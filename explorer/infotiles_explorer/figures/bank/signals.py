@@ -12,9 +12,9 @@ from bokeh.models import ColumnDataSource, HoverTool, NoOverlap, Range1d
 import infotiles as it
 
 from ..details import Details, one_at_a_time
-from ..headline import Headline, least_height, tool_row
+from ..headline import Headline, tool_row
 from ..lettering import write_on
-from ..style import BLUE, GREY, beside, name_ticks, plot, small_text, stack
+from ..style import BLUE, GREY, beside, name_ticks, plot, small_text, stack, upright_height
 from .cards import Cards
 
 MAX_CARDS = 60
@@ -26,7 +26,7 @@ HINTS = (
     "The kinds of signal that are to be told apart.",
     "Short stretches of signal, each of one class. They are what is learnt from, and tested on.",
 )
-SIDE: dict[str, Any] = {"max_width": 360, "stylesheets": [least_height(360)]}
+SIDE: dict[str, Any] = {"max_width": 360, "stylesheets": [upright_height(360)]}
 
 
 @dataclass(frozen=True, eq=False)

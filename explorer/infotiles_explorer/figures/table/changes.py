@@ -13,7 +13,7 @@ from bokeh.transform import linear_cmap
 import infotiles as it
 
 from ...reports.comparison import LEVEL, counting_in_words, pvalue_in_words
-from ..details import Details, led_by, upright_height
+from ..details import Details, led_by
 from ..legends import Key, Keys
 from ..lettering import write_on
 from ..panels import Readout
@@ -29,6 +29,7 @@ from ..style import (
     small_text,
     stack,
     type_size,
+    upright_height,
 )
 from .axes import Lanes, Line, axis_of, label_axis, title_of
 from .words import cell_words, names_in_words, unit_of

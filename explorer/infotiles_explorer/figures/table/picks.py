@@ -8,7 +8,6 @@ from bokeh.models import AllLabels, ColumnDataSource, CustomJSTickFormatter, Fix
 import infotiles as it
 
 from ...reports.selection import remarks, verdict
-from ..details import upright_height
 from ..legends import Key, Keys
 from ..lettering import write_on
 from ..panels import Readout
@@ -22,6 +21,7 @@ from ..style import (
     plot,
     script,
     stack,
+    upright_height,
 )
 from .words import names_in_words, tick_words
 

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from bokeh.models import ColumnDataSource, Div, Range1d
 
-from ..headline import least_height
 from ..lettering import write_on
-from ..style import GREY, name_ticks, plain_text, plot, small_text, stack, type_size
+from ..style import GREY, name_ticks, plain_text, plot, small_text, stack, type_size, upright_height
 from .lanes import class_colours
 from .picture import Focus
 from .plane import PICKED
@@ -32,7 +31,7 @@ class Detail:
             "border_fill_alpha": 0,
             "outline_line_width": 0,
             "min_height": 180,
-            "stylesheets": [least_height(340)],
+            "stylesheets": [upright_height(340)],
         }
 
         self._values = values = plot("values plot", y_range=Range1d(1.5, -0.5), **clear)

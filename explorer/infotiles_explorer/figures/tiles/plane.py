@@ -19,9 +19,8 @@ from bokeh.palettes import interp_palette
 import infotiles as it
 
 from ..bank.gains import frequency_unit
-from ..headline import least_height
 from ..lettering import write_on
-from ..style import drawn_in_browser, plot, small_text
+from ..style import drawn_in_browser, plot, small_text, upright_height
 from .picture import Focus, Picture
 
 # The plane is dark on either theme, so that light always means information. No class has these colours.
@@ -73,7 +72,7 @@ class Plane:
             y_range=Range1d(0, 1),
             min_border_top=8,
             min_height=200,
-            stylesheets=[least_height(340)],
+            stylesheets=[upright_height(340)],
         )
         # The page's theme would paint over a background.
         chart.hstrip([0], [1], fill_color=NIGHT, line_alpha=0)
