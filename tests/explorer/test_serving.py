@@ -54,8 +54,10 @@ def test_an_upload_is_private_bounded_and_freed(caplog):
     caplog.set_level("WARNING", "panel")  # Captured records would keep the pages alive.
 
     def uploads():
+        """Other tests may hold files of their own."""
         gc.collect()
-        return [each.name for each in gc.get_objects() if type(each) is File]
+        names = [each.name for each in gc.get_objects() if type(each) is File]
+        return [name for name in names if name in ("mine.csv", "huge.csv")]
 
     async def until(condition):
         deadline = time.monotonic() + driving.PATIENCE_SECONDS

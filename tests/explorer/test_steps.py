@@ -93,9 +93,7 @@ def test_a_tables_dates_are_cut_where_they_are_drawn(tmp_path, monkeypatch, rng)
     monkeypatch.chdir(tmp_path)
     _, scene, _, printed = opened("cells", "mode=table&x=day&y=level&cuts=1", files=(File("t.csv", content),))
     middle = days.sort_values()[99]
-    assert scene.picture.tilings[0].boxes["right"][1] == pytest.approx(
-        middle.year + middle.day_of_year / 365, abs=0.01
-    )
+    assert scene.picture.tilings[0].boxes["right"][1] == middle.timestamp() * 1000
     assert "On the cells: Estimate(0.0000 nats" in printed
 
 

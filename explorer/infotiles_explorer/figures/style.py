@@ -42,7 +42,7 @@ BUTTON_STYLE = """
 .bk-btn:focus-visible { outline: 2px solid #e69f00; }
 """
 SELECT_STYLE = """
-select.bk-input { appearance: auto; color: inherit; background: transparent !important; }
+select.bk-input { appearance: auto !important; color: inherit; background: transparent !important; }
 option, optgroup { color: #1a1a1a; background: #fff; }
 """
 # Bokeh leaves a style in force when its key is dropped, so the way back must be stated.

@@ -17,6 +17,7 @@ from .words import MINUTE, cell_words, duration_words, tick_words, unit_of
 ROWS_DRAWN = 120
 NO_BREAK = "\u00a0"
 DOTS = ("lag", "value", "pvalue", "colour", "size", "words")
+SHARES = ":host > :nth-of-type(2) { flex-grow: 3; } :host > :last-of-type { min-height: min-content; }"
 ROWS = ("x", "first", "second", "when", "first words", "second words")
 HINT = "The delay at which the earlier series tells most about the later one, if chance does not explain it."
 
@@ -68,7 +69,7 @@ class LagsFigure:
         self.layout = stack(
             self._caption, stack(chart, name="lags panel"), stack(series, name="series panel")
         )
-        self.layout.stylesheets = [*self.layout.stylesheets, ":host > :nth-of-type(2) { flex-grow: 3; }"]
+        self.layout.stylesheets = [*self.layout.stylesheets, SHARES]
 
     def show(self, found: it.LaggedInformation, x: pd.Series, y: pd.Series, time: pd.Series | None) -> None:
         """`found` has lags of both signs, and not 0."""
