@@ -19,6 +19,10 @@ HINTED = f"""
 @keyframes hint {{ from {{ opacity: 0; }} }}
 @keyframes glimpse {{ to {{ visibility: hidden; }} }}
 """
+WHOLE_CHIPS = {
+    "& .MuiChip-root": {"height": "auto", "minHeight": "28px"},
+    "& .MuiChip-label": {"whiteSpace": "normal", "lineHeight": 1.2, "py": "2px"},
+}
 
 
 def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) -> Any:
@@ -46,7 +50,7 @@ def control(store: Store[Any], name: str, on_input: Callable[[str, Any], None]) 
             "stylesheets": [HINTED],
         }
     if isinstance(setting, Choices):
-        widget = pmui.MultiChoice(options=setting.options, **common)
+        widget = pmui.MultiChoice(options=setting.options, sx=WHOLE_CHIPS, **common)
     elif isinstance(setting, Choice):
         widget = pmui.Select(options=setting.options, size="small", **common)
     elif isinstance(setting, Switch):

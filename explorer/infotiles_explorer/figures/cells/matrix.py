@@ -86,9 +86,10 @@ class MatrixFigure:
         values = matrix.to_numpy().ravel()
         down, across = np.divmod(np.arange(values.size), len(names))
         scale, unit = ("0 to 1", "of 1") if normalised else ("nats", "nats")
-        self.plot.title.text = f"Information ({scale})"
         self._shading.high = 1 if normalised else np.nanmax(values, initial=0.05)
         is_small = len(names) <= MAX_WITH_NUMBERS
+        scale = scale if is_small or normalised else f"0 to {self._shading.high:.2f} nats"
+        self.plot.title.text = f"Information ({scale})"
         labels = [f"{value:.2f}" if value >= 0 and is_small else "" for value in values]
         self._squares.data = {
             "across": across,
