@@ -135,7 +135,7 @@ def settled(visit):
     assert not page.locator("[data-mml-node=merror], #message:not(:empty), .status:not(:empty)").count()
 
 
-def walk(visit, lesson, is_touch=False, look=lambda number, moment: None, moves_controls=True):
+def walk(visit, lesson, is_touch=False, look=lambda number, moment: None):
     """At each step of an open lesson, predict rightly, read the answer, and move each control to its ends."""
     page = visit.page
 
@@ -166,7 +166,7 @@ def walk(visit, lesson, is_touch=False, look=lambda number, moment: None, moves_
             page.get_by_text("You had it").wait_for()
             look(number, "after")
         assert bool(step.view) == (page.locator("#stage").is_visible() and bool(picture()))
-        for key in step.controls if moves_controls else ():
+        for key in step.controls:
             control, seen = page.locator(f"#controls [name='{key}']"), {picture()}
             for move in _moves(control) if control.count() else ():
                 move()

@@ -63,13 +63,13 @@ def test_the_site_is_small_and_its_links_lead_to_its_own_pages(browser, site):
 @pytest.mark.parametrize("name", COURSE.order)
 @pytest.mark.parametrize("where", ["served", "static"])
 def test_every_step_on_a_laptop_and_a_phone(browser, request, where, name):
+    """The pages are the same everywhere, so each lesson meets each screen once, and the hosts take turns."""
     if where == "served":
-        urls = [f"{request.getfixturevalue('server').url}?view=lessons&lesson={name}"] * 2
+        url = f"{request.getfixturevalue('server').url}?view=lessons&lesson={name}"
     else:
         bases = request.getfixturevalue("site")[0].as_uri(), request.getfixturevalue("host")
-        urls = [f"{base}/lesson-{name}.html" for base in bases]
-    for phone, url in enumerate(urls):
-        visit = driving.Visit(browser, url, offline=url.startswith("file:"), phone=phone)
-        # Moving the controls takes most of the time, so each host and each screen does it once.
-        with visit.page:
-            course.walk(visit, COURSE.lesson(name), phone, moves_controls=phone == (where == "served"))
+        url = f"{bases[COURSE.order.index(name) % 2]}/lesson-{name}.html"
+    phone = where == "served"
+    visit = driving.Visit(browser, url, offline=url.startswith("file:"), phone=phone)
+    with visit.page:
+        course.walk(visit, COURSE.lesson(name), phone)

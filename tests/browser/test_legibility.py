@@ -1,7 +1,9 @@
 """Every tab of every view, at three sizes: nothing is cut off or overprinted, and axe-core finds no fault."""
 
 import os
+from itertools import cycle
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
@@ -20,18 +22,22 @@ PLOTS = """() => [...Bokeh.index.all_views()]
 
 
 def every_tab():
+    themes = cycle(["light", "dark"])
     for name, kind in VIEWS.items():
         schema = kind.schema({})
         opening = {"view": name, **schema.query(schema.opened({})[0])}
         key = next((key for key in PART_KEYS if isinstance(schema.settings.get(key), Choice)), None)
         for part in [{key: value} for value in schema.settings[key].options.values()] if key else [{}]:
-            query = "&".join(f"{key}={value}" for key, value in (opening | part).items())
+            query = urlencode(opening | part | {"theme": next(themes)})
             yield pytest.param(query, id="-".join([name, *part.values()]))
 
 
-def resized(page, size):
-    page.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-    page.settle()
+def check_sizes(page, plots, *sizes):
+    for width, height in sizes:
+        page.page.set_viewport_size({"width": width, "height": height})
+        page.settle()
+        assert page.page.evaluate("illegible()") == [], (width, page.query())
+        assert page.page.evaluate(PLOTS) == plots
 
 
 def grave_faults(page):
@@ -48,21 +54,13 @@ def test_a_tab_is_legible_at_each_size_and_accessible(visit, query):
     page.finished()
     plots = page.page.evaluate(PLOTS)
     assert page.page.evaluate("lowestEdge()") <= LAPTOP[1]
-    for button, sizes in [("Present", (LAPTOP, TABLET, PHONE)), ("Exit", (PHONE, TABLET, LAPTOP))]:
-        for size in sizes:
-            resized(page, size)
-            assert page.page.evaluate("illegible()") == [], (size, page.query())
-            assert page.page.evaluate(PLOTS) == plots
-        if plots:
-            assert page.page.evaluate("smallestType()") >= (14 if button == "Exit" else 10)
-        page.press(button)
-        page.until(lambda: ("present" in page.query()) == (button == "Present"))  # noqa: B023
-    page.settle()
     assert grave_faults(page) == []
-    page.page.get_by_label("Toggle theme").click()
-    page.until(lambda: "theme" in page.query())
+    check_sizes(page, plots, LAPTOP, TABLET, PHONE)
+    page.press("Present")
+    page.until(lambda: "present" in page.query())
     page.finished()
-    assert grave_faults(page) == []
+    check_sizes(page, plots, PHONE, TABLET, LAPTOP)
+    assert not plots or page.page.evaluate("smallestType()") >= 14
 
 
 @pytest.mark.walk

@@ -31,7 +31,7 @@ def test_a_page_outlives_its_connection_but_not_its_server(browser):
             notice.get_by_text("is lost").wait_for()
             relay.lead_to(server)
             notice.wait_for(state="detached")
-            assert all("WebSocket connection" in fault for fault in page.faults)
+            assert [fault for fault in page.faults if "WebSocket connection" not in fault] == []
             page.faults.clear()
             page.page.get_by_role("tab", name="All pairs").click()
             page.until(lambda: page.query()["tab"] == "pairs" and page.read("caption", IS_FIGURE_SHOWN))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import driving
 import infotiles as it
 
 
@@ -59,8 +60,13 @@ def test_repeating_fills_bands_and_the_table_beside_the_thesis(visit):
 
 
 def test_a_finger_on_the_curves_scrolls_the_page(visit):
-    page = visit("view=trajectories&methods=tsvq&n=100&repeat=true&repeats=10", phone=True)
+    page = visit(
+        "view=trajectories&methods=tsvq&n=100&repeat=true&repeats=10",
+        phone=True,
+        scripts=[driving.LEGIBILITY],
+    )
     page.until(lambda: page.read("variance chart", "true"))
+    page.finished()
     start = page.read("trajectories", "model.x_range.start")
     x, y = page.place_of("trajectories", 30, 0.4)
     page.swipe(*((x + step, y - 20 * step) for step in range(10)))
