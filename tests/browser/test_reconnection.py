@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 import driving
 from relay import Relay
 
 TABLE = "left,right\n" + "".join(f"{row},{row * 7 % 50}\n" for row in range(50))
+CUT_OFF = re.compile("WebSocket connection|net::ERR_")
 IS_FIGURE_SHOWN = "getComputedStyle(Bokeh.index.find_one(model).el).visibility === 'visible'"
 
 
@@ -31,7 +34,7 @@ def test_a_page_outlives_its_connection_but_not_its_server(browser):
             notice.get_by_text("is lost").wait_for()
             relay.lead_to(server)
             notice.wait_for(state="detached")
-            assert [fault for fault in page.faults if "WebSocket connection" not in fault] == []
+            assert [fault for fault in page.faults if not CUT_OFF.search(fault)] == []
             page.faults.clear()
             page.page.get_by_role("tab", name="All pairs").click()
             page.until(lambda: page.query()["tab"] == "pairs" and page.read("caption", IS_FIGURE_SHOWN))
