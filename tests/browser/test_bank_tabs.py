@@ -118,6 +118,7 @@ def test_wavelets_and_windows_are_compared_and_one_is_adopted(visit, tmp_path):
     page.until(lambda: (page.query().get("wavelet"), page.query().get("window")) == ("db8", "hamming"))
 
 
+@pytest.mark.walk
 def test_the_player_stops_when_its_tab_is_left(visit):
     page = visit("view=bank")
     page.until(lambda: page.column("bands", "high"))
@@ -133,6 +134,7 @@ def test_the_player_stops_when_its_tab_is_left(visit):
     assert size == len(page.column("bands", "high")) > 12
 
 
+@pytest.mark.walk
 def test_a_class_is_played_and_left_out_from_the_keyboard(visit):
     page = visit("view=bank&tab=data&data=planted&planted=500-1000,3000-3500&amplitude=10&depth=1&folds=2")
     play = page.page.get_by_role("button", name="Play 3000–3500 Hz")

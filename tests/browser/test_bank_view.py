@@ -46,6 +46,7 @@ def test_lambda_prunes_while_the_server_is_frozen(visit, server, vowels):
     visit(page.page.url.partition("?")[2]).shows("bands", "high", upper_edges(tree))
 
 
+@pytest.mark.walk
 def test_the_player_visits_each_tree_of_the_path(visit):
     sounds = it.datasets.sounds()
     path = it.pruning_path(it.analyse_bands(sounds).gains)

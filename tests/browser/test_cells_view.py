@@ -42,6 +42,7 @@ def test_both_panels_follow_the_controls(visit):
     page.shows("right cells", "right", np.searchsorted(np.sort(x), partition.high[:, 0], "right") / 2000)
 
 
+@pytest.mark.walk
 def test_the_frames_are_square_and_nothing_is_cut_off_at_the_extremes(visit):
     page = visit("view=cells&r=-0.99&tau=0.01&n=10000", scripts=[driving.LEGIBILITY])
     page.finished()
@@ -65,6 +66,7 @@ def test_the_construction_plays_cut_by_cut(visit):
     page.until(lambda: page.query()["cuts"] == "3")
 
 
+@pytest.mark.walk
 def test_divergence_draws_both_samples_under_cells_of_q(visit):
     page = visit("view=cells&pair=scaled")
     page.choose("Estimate", "Divergence")

@@ -95,6 +95,7 @@ def test_a_saved_pages_plot_is_downloaded_and_shown_alone_by_keyboard(browser, t
     page.page.close()
 
 
+@pytest.mark.walk
 def test_a_link_opens_on_one_panel_and_the_dark_theme_gives_dark_ink(visit):
     page = visit("view=bank&depth=3&theme=dark&alone=tree", scripts=[driving.LEGIBILITY])
     page.finished()

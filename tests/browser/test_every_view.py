@@ -95,6 +95,7 @@ def test_a_view_is_labelled_downloaded_presented_and_saved(visit, tmp_path, view
     assert page.query()["present"] == "true"
 
 
+@pytest.mark.walk
 def test_a_link_without_a_view_opens_the_bank_and_is_copied_without_a_clipboard_interface(visit):
     page = visit("seed=0")
     page.until(lambda: page.column("bands", "high"))

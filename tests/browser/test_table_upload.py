@@ -50,6 +50,7 @@ def test_upload_then_click_pairs_of_numbers_and_labels(visit, penguins):
     assert "x" not in page.query()
 
 
+@pytest.mark.walk
 def test_a_bad_file_leaves_the_last_table(visit, penguins, tmp_path):
     page = visit("view=cells&mode=table")
     page.says("message", "Upload a table")

@@ -22,6 +22,7 @@ def heard(page):
     return soundfile.read(io.BytesIO(base64.b64decode(source.partition(",")[2])))
 
 
+@pytest.mark.walk
 def test_the_player_adds_tiles_and_a_click_opens_a_tile_or_a_miss(visit):
     page = visit("view=tiles&tiles=4", scripts=[driving.LEGIBILITY])
     page.says("caption", "4 tiles name")

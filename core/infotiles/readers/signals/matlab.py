@@ -67,7 +67,8 @@ class _Checker:
     def _inflated(self, body: memoryview, left: int) -> bytearray:
         """It stops soon after `left` bytes."""
         stream, plain, rest = zlib.decompressobj(), bytearray(), bytes(body)
-        while len(plain) <= left and not stream.eof and (piece := stream.decompress(rest, 2**24)):
+        step = min(left + 1, 2**24)
+        while len(plain) <= left and not stream.eof and (piece := stream.decompress(rest, step)):
             plain += piece
             rest = stream.unconsumed_tail
             size = self._most_bytes - left + len(plain)
