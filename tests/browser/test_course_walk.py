@@ -46,6 +46,7 @@ def host(site):
         server.shutdown()
 
 
+@pytest.mark.tour
 def test_the_site_is_small_and_its_links_lead_to_its_own_pages(browser, site):
     folder, report = site
     assert (report["lessons"], report["notes"]) == (COURSE.order, [])
@@ -60,8 +61,11 @@ def test_the_site_is_small_and_its_links_lead_to_its_own_pages(browser, site):
     front.page.close()
 
 
-@pytest.mark.parametrize("name", COURSE.order)
-@pytest.mark.parametrize("where", ["served", "static"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.tour] if at % 4 else []) for at, name in enumerate(COURSE.order)],
+)
+@pytest.mark.parametrize("where", ["served", pytest.param("static", marks=pytest.mark.tour)])
 def test_every_step_on_a_laptop_and_a_phone(browser, request, where, name):
     """The pages are the same everywhere, so each lesson meets each screen once, and the hosts take turns."""
     if where == "served":

@@ -22,6 +22,10 @@ LINES = {
     "tradeoff": ("part=cart&points=100", "alpha caption"),
     "manifolds": ("data=circle&n=100&detail=pair", "reading"),
 }
+KEEP_WRITING = """{
+    const address = [...Bokeh.documents[0].all_models].find(({tags}) => `${tags[0]}`.startsWith("?view"))
+    setInterval(() => address.setv({tags: [`?moved=${Date.now()}`]}, {sync: false}), 80)
+}"""
 RIGHT_ARROW = "\ue014"
 
 
@@ -54,6 +58,11 @@ def walk(url, profile):
         assert tab.value("document.querySelectorAll('a[href*=lesson]').length") > 5
         for view in VIEWS:
             check(tab, url, view)
+        # A link is followed even while a player keeps changing the address.
+        tab.value(KEEP_WRITING)
+        tab.until(lambda: "moved" in tab.value("location.search"), "the address")
+        tab.open(f"{url}?view=tradeoff")
+        assert "tradeoff" in tab.value("location.search")
 
 
 @pytest.mark.walk

@@ -12,6 +12,14 @@ from bokeh.models import Button, ColumnDataSource, CustomJS, Div
 from ..locations import ASSETS
 
 TITLES = {"tradeoff": "Trade-off"}
+# In Firefox a new address would cancel the link that the visitor is following.
+WRITE_ADDRESS = """
+let leftAt = -Infinity
+addEventListener("beforeunload", () => { leftAt = performance.now() })
+export default (_, {tags}) => {
+  if (performance.now() - leftAt > 10_000) history.replaceState(null, "", tags[0])
+}
+"""
 # navigator.clipboard is absent on plain http, as on a classroom's network.
 COPY_LINK = """
 const box = Object.assign(document.createElement("textarea"), {value: location.href, readOnly: true})
@@ -47,7 +55,7 @@ class Header:
         # Replacing the address, where Panel would push it, keeps a dragged slider out of the history.
         # A model that is never drawn carries it, because a change to any other lays the page out again.
         self._address = ColumnDataSource()
-        self._address.js_on_change("tags", CustomJS(code="history.replaceState(null, '', cb_obj.tags[0])"))
+        self._address.js_on_change("tags", CustomJS(code=WRITE_ADDRESS))
         look = {"stylesheets": [(ASSETS / "navigation.css").read_text("utf-8")], "align": "center"}
         self._links = Div(tags=[self._address], sizing_mode="stretch_width", **look)
         copy, self._present = (Button(label=label, width=72, margin=3, **look) for label in ("Copy link", ""))
