@@ -15,9 +15,8 @@ from ..runtime.state import Store
 HINTED = f"""
 :host::after {{ content: var(--hint); display: none; right: 0; font: 13px / 1.3 sans-serif; {HINT_BOX} }}
 :host(:hover)::after {{ display: block; animation: hint 0.5s step-end; }}
-:host(:not(:hover)):has(:focus-visible)::after {{ display: block; animation: glimpse 5s step-end forwards; }}
+:host(:not(:hover)):has(:focus-visible)::after {{ display: block; }}
 @keyframes hint {{ from {{ opacity: 0; }} }}
-@keyframes glimpse {{ to {{ visibility: hidden; }} }}
 """
 WHOLE_CHIPS = {
     "& .MuiChip-root": {"height": "auto", "minHeight": "28px"},

@@ -16,8 +16,8 @@ TITLES = {"tradeoff": "Trade-off"}
 WRITE_ADDRESS = """
 let leftAt = -Infinity
 addEventListener("beforeunload", () => { leftAt = performance.now() })
-export default (_, {tags}) => {
-  if (performance.now() - leftAt > 10_000) history.replaceState(null, "", tags[0])
+export default ({address}) => {
+  if (performance.now() - leftAt > 10_000) history.replaceState(null, "", address.tags[0])
 }
 """
 # navigator.clipboard is absent on plain http, as on a classroom's network.
@@ -55,7 +55,8 @@ class Header:
         # Replacing the address, where Panel would push it, keeps a dragged slider out of the history.
         # A model that is never drawn carries it, because a change to any other lays the page out again.
         self._address = ColumnDataSource()
-        self._address.js_on_change("tags", CustomJS(code=WRITE_ADDRESS))
+        self._write = CustomJS(code=WRITE_ADDRESS, args={"address": self._address})
+        self._address.js_on_change("tags", self._write)
         look = {"stylesheets": [(ASSETS / "navigation.css").read_text("utf-8")], "align": "center"}
         self._links = Div(tags=[self._address], sizing_mode="stretch_width", **look)
         copy, self._present = (Button(label=label, width=72, margin=3, **look) for label in ("Copy link", ""))
@@ -69,8 +70,7 @@ class Header:
 
     def write_on_arrival(self) -> None:
         """Otherwise the address is first written when something changes."""
-        code = "history.replaceState(null, '', address.tags[0])"
-        pn.state.curdoc.js_on_event(DocumentReady, CustomJS(code=code, args={"address": self._address}))
+        pn.state.curdoc.js_on_event(DocumentReady, self._write)
 
     def show(
         self, views: Iterable[str], current: str, own: Mapping[str, str], shared: Mapping[str, str]
