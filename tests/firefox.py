@@ -24,10 +24,7 @@ class Tab:
         self._socket = self._run(self._connect(address))
         self.command("session.new", capabilities={})
         self.command("session.subscribe", events=["log.entryAdded"])
-        self._context = self.command("browsingContext.create", type="tab")["context"]
-        self.command(
-            "browsingContext.setViewport", context=self._context, viewport={"width": 1366, "height": 768}
-        )
+        self._context = None
 
     @staticmethod
     async def _connect(address):
@@ -46,6 +43,13 @@ class Tab:
         return message["result"]
 
     def open(self, url):
+        """In a new tab, since Firefox can drop a typed address if the old page writes its own just then."""
+        if self._context:
+            self.command("browsingContext.close", context=self._context)
+        self._context = self.command("browsingContext.create", type="tab")["context"]
+        self.command(
+            "browsingContext.setViewport", context=self._context, viewport={"width": 1366, "height": 768}
+        )
         self.command("browsingContext.navigate", context=self._context, url=url, wait="complete")
 
     def value(self, expression):
@@ -61,6 +65,9 @@ class Tab:
             assert time.monotonic() < deadline, f"waited in vain for {what}"
             time.sleep(0.1)
         return value
+
+    def address(self):
+        return self.command("browsingContext.getTree", root=self._context)["contexts"][0]["url"]
 
     def press(self, key):
         strokes = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]

@@ -61,8 +61,8 @@ def walk(url, profile):
         # A link is followed even while a player keeps changing the address.
         tab.value(KEEP_WRITING)
         tab.until(lambda: "moved" in tab.value("location.search"), "the address")
-        tab.open(f"{url}?view=tradeoff")
-        assert "tradeoff" in tab.value("location.search")
+        tab.value("setTimeout(() => { location.href = '?view=glossary' }, 100)")
+        tab.until(lambda: "glossary" in tab.address(), "the link's page")
 
 
 @pytest.mark.walk

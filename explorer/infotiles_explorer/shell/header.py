@@ -14,12 +14,10 @@ from ..locations import ASSETS
 TITLES = {"tradeoff": "Trade-off"}
 # In Firefox a new address would cancel the link that the visitor is following.
 WRITE_ADDRESS = """
-let leftAt = -Infinity
-addEventListener("beforeunload", () => { leftAt = performance.now() })
-export default ({address}) => {
-  if (performance.now() - leftAt > 10_000) history.replaceState(null, "", address.tags[0])
-}
+const isLeaving = performance.now() - window.infotilesLeftAt < 10_000
+if (!isLeaving) history.replaceState(null, "", address.tags[0])
 """
+NOTE_LEAVING = 'addEventListener("beforeunload", () => { window.infotilesLeftAt = performance.now() })'
 # navigator.clipboard is absent on plain http, as on a classroom's network.
 COPY_LINK = """
 const box = Object.assign(document.createElement("textarea"), {value: location.href, readOnly: true})
@@ -64,7 +62,7 @@ class Header:
         self._present.on_click(on_present)
         self._present.js_on_change("label", CustomJS(code=MEASURE_AGAIN, module=False))
         fit = CustomJS(code=FIT_DRAWER, args={"present": self._present}, module=False)
-        pn.state.curdoc.js_on_event(DocumentReady, fit)
+        pn.state.curdoc.js_on_event(DocumentReady, fit, CustomJS(code=NOTE_LEAVING))
         bar = row(self._links, copy, self._present, sizing_mode="stretch_width")
         self.layout = pn.pane.Bokeh(bar, sizing_mode="stretch_width", margin=0)
 
